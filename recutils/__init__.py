@@ -1,0 +1,1 @@
+"""The math behind a notebook course on recommender systems."""
