@@ -1,1 +1,28 @@
 """The math behind a notebook course on recommender systems."""
+
+from .baselines import Baseline, Popular
+from .evaluation import compare, evaluate, tune
+from .metrics import mae, rmse
+from .neighbors import ItemKNN, UserKNN
+from .recommender import Recommender
+from .splits import split
+from .tables import center, keep_popular, rating_matrix
+from .workers import run_on
+
+__all__ = [
+    "Baseline",
+    "ItemKNN",
+    "Popular",
+    "Recommender",
+    "UserKNN",
+    "center",
+    "compare",
+    "evaluate",
+    "keep_popular",
+    "mae",
+    "rating_matrix",
+    "rmse",
+    "run_on",
+    "split",
+    "tune",
+]

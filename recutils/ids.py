@@ -1,0 +1,93 @@
+"""The one place where ids become row and column numbers, and numbers become ids again."""
+
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+UNKNOWN = -1
+
+
+class Ids:
+    """The distinct users, or items, in ascending order: a smaller id always has a smaller number."""
+
+    def __init__(self, kind: str, distinct: pa.Array) -> None:
+        self.kind = kind
+        self.are_text = not pa.types.is_integer(distinct.type)
+        self.labels = pd.Index(distinct.to_pandas(), name=kind)
+
+    def __len__(self) -> int:
+        return len(self.labels)
+
+    @classmethod
+    def number(cls, kind: str, ids: Any) -> tuple["Ids", np.ndarray]:
+        """The distinct ids in a column, and the number of each of its entries."""
+        distinct, codes = _encode(kind, ids)
+        order = pc.sort_indices(distinct).to_numpy()
+        numbers = np.empty(len(order), np.uint32)
+        numbers[order] = np.arange(len(order))
+        return cls(kind, distinct.take(order)), numbers.take(codes)
+
+    def find(self, ids: Any) -> np.ndarray:
+        """The number of each id, or UNKNOWN. Mask those out: as an index, -1 means the last row."""
+        if len(ids) == 0:
+            return np.zeros(0, np.int64)
+        distinct, codes = _encode(self.kind, ids)
+        if pa.types.is_integer(distinct.type) == self.are_text:
+            fitted, asked = ("text", "an integer") if self.are_text else ("integers", "text")
+            raise TypeError(f"The {self.kind} ids are {fitted}, but {distinct[0].as_py()!r} is {asked}.")
+        asked_for = distinct.to_numpy(zero_copy_only=False)
+        return self._lookup.get_indexer(pd.Index(asked_for, dtype=asked_for.dtype)).take(codes)
+
+    def require(self, ids: Any) -> np.ndarray:
+        """The number of each id, all of which must be known."""
+        numbers = self.find(ids)
+        if (numbers == UNKNOWN).any():
+            raise UnknownId(
+                f"The model has not seen {self.kind} {pd.Series(ids).tolist()[numbers.argmin()]!r}. "
+                "For a new user, pass their ratings of known items to recommend_for({item: rating})."
+            )
+        return numbers
+
+    def name(self, numbers: np.ndarray) -> Any:
+        """The ids that these numbers stand for."""
+        return self.labels.array.take(numbers)
+
+    @cached_property
+    def _lookup(self) -> pd.Index:
+        return self.labels.astype(object) if self.are_text else self.labels
+
+
+class UnknownId(KeyError, ValueError):
+    """An id that was not in the training data."""
+
+    __str__ = ValueError.__str__  # a KeyError would show the message in quotes
+
+
+def as_list(ids: Any) -> Any:
+    """One id, or any collection of them, as something with a length and an order."""
+    if isinstance(ids, pd.DataFrame):
+        raise TypeError("Expected an id or a list of ids, not a DataFrame. Pass one of its columns.")
+    if isinstance(ids, pd.Series | pd.Index | np.ndarray):
+        return ids
+    return list(ids) if pd.api.types.is_list_like(ids) else [ids]
+
+
+def _encode(kind: str, ids: Any) -> tuple[pa.Array, np.ndarray]:
+    """The distinct ids in order of appearance, and each entry's place among them."""
+    advice = f"The {kind} ids must be all text or all integers"
+    try:
+        column = pa.chunked_array(pa.table({kind: pa.array(ids, from_pandas=True)})[kind])
+    except (pa.ArrowException, OverflowError) as error:
+        raise TypeError(f"{advice}, and these are mixed. Try .astype(str).") from error
+    if pa.types.is_dictionary(column.type):
+        column = column.cast(column.type.value_type)
+    if column.null_count:
+        raise ValueError(f"The {kind} id at position {pc.index(column.is_null(), True)} is missing.")
+    if not pa.types.is_integer(column.type) and column.type not in (pa.string(), pa.large_string()):
+        raise TypeError(f"{advice}, not {type(column[0].as_py()).__name__}.")
+    chunks = column.dictionary_encode().chunks
+    return chunks[-1].dictionary, np.concatenate([chunk.indices.to_numpy() for chunk in chunks])

@@ -1,0 +1,207 @@
+"""From neighbours to scores. Each neighbour with a rating to give casts a vote, weighted by its similarity.
+
+The sums are the same throughout. There are three ways to walk them, for three shapes of question: some pairs
+(`score_pairs`), whole rows (`score_rows`), and the best few of each row (the two `pick` functions).
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from .compiled import helper, kernel
+from .ranking import Picks, Rules, bar_to_clear, offer
+from .similarity import (
+    ALL,
+    PLACES,
+    Scratch,
+    Space,
+    compare_row,
+    is_neighbor,
+    keep_smallest,
+    list_reached,
+    neighbors_of,
+    sort_key,
+    wipe,
+)
+from .sparse import Rows, row_of
+
+
+class Vote(NamedTuple):
+    """How votes are counted: score = row start + column start + Σ s·vote, over Σ|s| + damping if `averaged`."""
+
+    k: int
+    averaged: bool
+    damping: float
+    row_starts: np.ndarray
+    column_starts: np.ndarray
+
+
+class Request(NamedTuple):
+    """What it takes to turn some users' votes into their lists."""
+
+    vote: Vote
+    user_fallback: np.ndarray
+    seen: Rows
+    rules: Rules
+
+
+class Tally(NamedTuple):
+    """Working memory with a slot for each column: Σ s·vote, Σ|s| and the number of votes."""
+
+    totals: np.ndarray
+    weights: np.ndarray
+    counts: np.ndarray
+    reached: np.ndarray
+    marks: np.ndarray
+
+    @classmethod
+    def of(cls, n: int) -> "Tally":
+        return cls(
+            np.zeros(n), np.zeros(n), np.zeros(n, np.int32), np.empty(n + 1, np.uint32), np.zeros(n, bool)
+        )
+
+
+@helper
+def _score(vote: Vote, row: int, column: int, total: float, weight: float) -> float:
+    if not vote.averaged:
+        return total
+    return vote.row_starts[row] + vote.column_starts[column] + total / (weight + vote.damping)
+
+
+@kernel
+def _score_pairs(
+    space: Space,
+    rows: np.ndarray,
+    columns: np.ndarray,
+    votes: Rows,
+    vote: Vote,
+    scratch: Scratch,
+    scores: np.ndarray,
+) -> None:
+    """Score (row, column) pairs that come grouped by row. `votes` lists the voters of each column."""
+    similarities, keys, count = scratch.similarities, scratch.keys, 0
+    for pair in range(len(rows)):
+        if pair == 0 or rows[pair] != rows[pair - 1]:
+            wipe(similarities, scratch.reached, count)
+            count = compare_row(space, rows[pair], scratch)
+        voters, values = row_of(votes, columns[pair])
+        n, total, weight = 0, 0.0, 0.0
+        for p in range(len(voters)):  # first find who has a rating to give, and only then cut to k
+            keys[np.uint64(n)] = sort_key(similarities[voters[p]], p)
+            n += is_neighbor(similarities[voters[p]], space.floor)
+        for q in range(keep_smallest(keys, n, vote.k)):
+            place = np.uint32(keys[q] % PLACES)
+            total += similarities[voters[place]] * values[place]
+            weight += abs(similarities[voters[place]])
+        scores[pair] = _score(vote, rows[pair], columns[pair], total, weight) if n else np.nan
+
+
+@helper
+def _count_votes(
+    left: Rows, row: int, right: Rows, similarity_is_left: bool, vote: Vote, tally: Tally
+) -> None:
+    """One row of left times right, where one holds similarities and the other votes.
+
+    Each column takes the first k votes to arrive, so a row of over k entries must come nearest first.
+    """
+    totals, weights, counts = tally.totals, tally.weights, tally.counts
+    middles, xs = row_of(left, row)
+    for p in range(len(middles)):
+        x, (columns, ys) = xs[p], row_of(right, middles[p])
+        for q in range(len(columns)):
+            column = columns[q]
+            counted = counts[column] < vote.k
+            counts[column] += 1
+            totals[column] += counted * x * ys[q]
+            if vote.averaged:
+                weights[column] += counted * abs(x if similarity_is_left else ys[q])
+
+
+@kernel
+def _score_rows(lists: Rows, votes: Rows, vote: Vote, tally: Tally, scores: np.ndarray) -> None:
+    """Score every column for each neighbour list. `votes` lists the columns that each neighbour votes on."""
+    totals, weights, counts = tally.totals, tally.weights, tally.counts
+    for row in range(len(scores)):
+        _count_votes(lists, row, votes, True, vote, tally)
+        for column in range(len(totals)):
+            score = _score(vote, row, column, totals[column], weights[column]) if counts[column] else np.nan
+            scores[row, column], totals[column], weights[column], counts[column] = score, 0, 0, 0
+
+
+@kernel
+def _pick_from_rows(
+    left: Rows,
+    right: Rows,
+    similarity_is_left: bool,
+    vote: Vote,
+    tally: Tally,
+    picks: Picks,
+    user_fallback: np.ndarray,
+    seen: Rows,
+    rules: Rules,
+) -> None:
+    """Make the lists of the users who are the rows of `left`, looking only at items that get a vote."""
+    totals, weights, counts, reached = tally.totals, tally.weights, tally.counts, tally.reached
+    for user in range(len(user_fallback)):
+        _count_votes(left, user, right, similarity_is_left, vote, tally)
+        count, bar = list_reached(row_of(left, user)[0], right, reached, tally.marks), -np.inf
+        for p in range(count):
+            item = reached[p]
+            if vote.averaged and not counts[item]:
+                continue
+            score = _score(vote, user, item, totals[item], weights[item])
+            if score >= bar and counts[item]:
+                offer(picks, user, np.int64(item), score, counts[item] > 0, seen, rules)
+                bar = bar_to_clear(picks, user)
+        for p in range(len(rules.fallback_order)):  # an item with no votes may still deserve a place
+            other = rules.fallback_order[p]
+            score = user_fallback[user] + rules.item_fallback[other]
+            if not counts[other]:
+                if not offer(picks, user, other, score, counts[other] > 0, seen, rules):
+                    break
+            elif score < bar:
+                break
+        wipe(totals, reached, count)
+        wipe(counts, reached, count)
+        if vote.averaged:
+            wipe(weights, reached, count)
+
+
+# What a worker does with one block of rows.
+
+
+def score_pairs(
+    space: Space, rows: np.ndarray, columns: np.ndarray, votes: Rows, vote: Vote, block: slice
+) -> np.ndarray:
+    scores = np.empty(len(rows[block]))
+    _score_pairs(space, rows[block], columns[block], votes, vote, Scratch.of(space), scores)
+    return scores
+
+
+def score_rows(space: Space, rows: np.ndarray, votes: Rows, vote: Vote, block: slice) -> np.ndarray:
+    lists = neighbors_of(space, rows[block], ALL, wanted=votes.lengths > 0, sort_above=vote.k)
+    scores = np.empty((lists.height, len(vote.column_starts)))
+    vote = vote._replace(row_starts=vote.row_starts[block])
+    _score_rows(lists, votes, vote, Tally.of(scores.shape[1]), scores)
+    return scores
+
+
+def pick_by_similar_users(
+    space: Space, rows: np.ndarray, votes: Rows, request: Request, block: slice
+) -> Picks:
+    lists = neighbors_of(space, rows[block], ALL, sort_above=request.vote.k)
+    return _pick(lists, votes, True, request, block)
+
+
+def pick_by_rated_items(votes: Rows, followers: Rows, request: Request, block: slice) -> Picks:
+    return _pick(votes.part(block), followers, False, request, block)
+
+
+def _pick(left: Rows, right: Rows, similarity_is_left: bool, request: Request, block: slice) -> Picks:
+    vote, fallback, seen, rules = request
+    vote = vote._replace(row_starts=vote.row_starts[block])
+    picks, tally = Picks.empty(left.height, rules.n), Tally.of(len(rules.allowed))
+    _pick_from_rows(
+        left, right, similarity_is_left, vote, tally, picks, fallback[block], seen.part(block), rules
+    )
+    return picks

@@ -1,0 +1,79 @@
+"""Cut a job into blocks of rows, and run them on threads or on a Dask cluster."""
+
+import operator
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager
+from contextvars import ContextVar
+from functools import partial
+from itertools import islice, pairwise
+from typing import Any, TypeVar
+
+import numba
+import numpy as np
+
+from .checks import check_count
+from .progress import with_progress
+
+Result = TypeVar("Result")
+
+# A step is about a nanosecond. A block must be worth a thread, and short enough for the stop button.
+FEWEST_STEPS, MOST_STEPS = 1_000_000, 100_000_000
+
+_workers: ContextVar[Any] = ContextVar("workers", default=numba.config.NUMBA_NUM_THREADS)  # type: ignore[attr-defined]
+
+
+@contextmanager
+def run_on(workers: Any) -> Iterator[None]:
+    """Within a `with` block, use this many threads, or this Dask client. The default is a thread a core."""
+    if not hasattr(workers, "scatter"):
+        check_count("workers (if not a Dask client)", workers)
+    token = _workers.set(workers)
+    try:
+        yield
+    finally:
+        _workers.reset(token)
+
+
+def cut_blocks(steps: np.ndarray, pieces: int = 1) -> list[slice]:
+    """Runs of rows that cost about the same, given what each row costs."""
+    done = np.cumsum(steps, dtype=float)
+    size = np.clip(done[-1] / pieces, FEWEST_STEPS, MOST_STEPS) if len(steps) else 1
+    edges = [0, *(np.flatnonzero(np.diff((done - steps) // size)) + 1).tolist(), len(steps)]
+    return [slice(start, stop) for start, stop in pairwise(edges) if stop > start]
+
+
+def run_blocks(
+    work: Callable[[slice], Result], steps: np.ndarray, label: str
+) -> Iterator[tuple[slice, Result]]:
+    """Yield each block of rows, in order, with `work(block)`. `steps` is the rough cost of each row."""
+    workers = _workers.get()
+    on_cluster = hasattr(workers, "scatter")
+    hands = max(sum(workers.nthreads().values()), 1) if on_cluster else workers
+    blocks = cut_blocks(steps, pieces=4 * hands)
+    if len(blocks) <= 1:
+        yield from ((block, work(block)) for block in blocks)
+        return
+    with ExitStack() as stack:
+        if on_cluster:  # `work` holds the matrix: each worker gets it once, and then only block numbers
+            [shared] = workers.scatter([work], broadcast=True, hash=False)
+            submit = partial(workers.submit, operator.call, shared, pure=False)
+        else:
+            submit = partial(stack.enter_context(ThreadPoolExecutor(hands)).submit, work)
+        # Only a few blocks are under way at once, so results never pile up in memory.
+        futures = map(submit, blocks)
+        running = deque(islice(futures, 2 * hands))
+        stack.callback(lambda: [future.cancel() for future in running])
+        for block in with_progress(blocks, label):
+            result = running.popleft().result()
+            running.extend(islice(futures, 1))
+            yield block, result
+
+
+def side_by_side(work: Callable[[Any], Result], jobs: Sequence[Any], rows: int) -> list[Result]:
+    """`work` on each of a few jobs, at the same time if they have enough rows to be worth it."""
+    if rows < 10_000 or _workers.get() == 1:
+        return [work(job) for job in jobs]
+    with ThreadPoolExecutor(len(jobs)) as pool:
+        return list(pool.map(work, jobs))
