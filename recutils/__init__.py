@@ -2,6 +2,7 @@
 
 from .baselines import Baseline, Popular
 from .evaluation import compare, evaluate, tune
+from .hybrid import Hybrid
 from .metrics import mae, rmse
 from .neighbors import ItemKNN, UserKNN
 from .recommender import Recommender
@@ -11,6 +12,7 @@ from .workers import run_on
 
 __all__ = [
     "Baseline",
+    "Hybrid",
     "ItemKNN",
     "Popular",
     "Recommender",
