@@ -13,7 +13,7 @@ SMALL_JOB = 2_000  # array elements
 PATIENCE = 0.25  # seconds that a kernel may spend uncompiled, over all its calls
 
 # Kernels allocate nothing, so they can do without the reference counts that threads would fight over.
-OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 
 helper = register_jitable(**OPTIONS)  # for a function that kernels call
 

@@ -115,8 +115,8 @@ def compare(
     """Cross-validate `{name: model}` on the same folds, and give a row for each model.
 
     `metric` is "rmse" or "mae", or "precision", "recall" or "ndcg" of the top `n` (10 if left out).
-    `difference` is from the first model, and `low` to `high` is its 95% interval, from a paired bootstrap over
-    users. folds="loo" leaves out one rating at a time.
+    `difference` is from the first model, and `low` to `high` is its 95% interval, from a paired bootstrap
+    over users. folds="loo" leaves out one rating at a time.
     """
     if not isinstance(models, Mapping) or not models:
         raise ValueError('compare takes a dict of at least one model, such as {"baseline": Baseline()}.')

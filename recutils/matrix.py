@@ -111,8 +111,8 @@ class Matrix:
             place = repeated.argmax()
             user, item = np.searchsorted(starts, place, side="right") - 1, items[place]
             raise ValueError(
-                f"User {self.users.labels[user]} rated item {self.items.labels[item]} more than once. Keep one "
-                'row for each repeated pair: ratings.drop_duplicates(["user", "item"], keep="last").'
+                f"User {self.users.labels[user]} rated item {self.items.labels[item]} more than once. "
+                'Keep one row for each repeated pair: ratings.drop_duplicates(["user", "item"], keep="last").'
             )
 
 

@@ -1,6 +1,6 @@
 """User-user and item-item collaborative filtering: one routine, run on the matrix or on its transpose."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property, partial
 from typing import Any
 
@@ -14,7 +14,7 @@ from .matrix import Askers
 from .ranking import Picks, Rules, offer_table, rounded
 from .recommender import Recommender
 from .similarity import ALL, Space, all_neighbors, neighbors_of, room_for, steps_through, store
-from .sparse import Rows
+from .sparse import Rows, starts_of
 from .voting import Request, Vote, pick_by_rated_items, pick_by_similar_users, score_pairs, score_rows
 from .workers import run_blocks
 
@@ -165,6 +165,11 @@ class Neighbors(Recommender):
         starts = level.user_parts(askers.rated), level.item_effects
         return Vote(self._k, self._scores_are_stars, self._damping, *starts)
 
+    def _request(self, askers: Askers, rules: Rules) -> Request:
+        return Request(
+            self._ranking_vote(askers), self._fallback.user_parts(askers.rated), askers.rated, rules
+        )
+
     def _level(self, averaged: bool) -> Level:
         """What votes are measured against."""
         by = self.compares if self.offset == "mean" else self.offset
@@ -250,14 +255,9 @@ class UserKNN(Neighbors):
         return np.vstack([scores[:, items] for _, scores in blocks])
 
     def _pick(self, askers: Askers, rules: Rules) -> Picks:
-        (space, rows), picks = self._rows_of(askers), Picks.empty(len(askers.users), rules.n)
-        request = Request(
-            self._ranking_vote(askers), self._fallback.user_parts(askers.rated), askers.rated, rules
-        )
-        work = partial(pick_by_similar_users, space, rows, self._votes, request)
-        for block, part in run_blocks(work, self._steps_to_rank(space, rows), "Recommending"):
-            picks.put(block, part)
-        return picks
+        space, rows = self._rows_of(askers)
+        work = partial(pick_by_similar_users, space, rows, self._votes, self._request(askers, rules))
+        return _gather(work, self._steps_to_rank(space, rows), rules)
 
 
 class ItemKNN(Neighbors):
@@ -273,46 +273,43 @@ class ItemKNN(Neighbors):
 
     def _score(self, askers: Askers, items: np.ndarray) -> np.ndarray:
         scores = np.empty((len(askers.users), len(items)))
-        for block, part in self._score_items(self._space_for(askers, len(items))[0], askers, items):
+        for block, part in self._score_items(self._space_for(askers, len(items)), askers, items):
             scores[:, block] = part.T
         return scores
 
     def _pick(self, askers: Askers, rules: Rules) -> Picks:
         picks, items = Picks.empty(len(askers.users), rules.n), np.flatnonzero(rules.allowed)
-        space, followers = self._space_for(askers, len(items))
-        # With k ratings or fewer, every one of them votes: follow each to the items that it votes on.
-        few = askers.rated.lengths <= (-1 if followers is None else self._k)
-        if followers is not None and few.any():
-            some, places = askers.take(np.flatnonzero(few)), np.flatnonzero(few)
-            request = Request(
-                self._ranking_vote(some), self._fallback.user_parts(some.rated), some.rated, rules
-            )
-            votes = self._ranking_level.off_user_rows(some.rated)
-            work = partial(pick_by_rated_items, votes, followers, request)
-            for block, part in run_blocks(work, 3 * steps_through(votes, followers) + 500, "Recommending"):
-                picks.put(places[block], part)
-        # With more, each item must choose its k nearest: go item by item, for all such users at once.
-        if not few.all():
-            some, best = askers.take(np.flatnonzero(~few)), Picks.empty(int((~few).sum()), rules.n)
-            fallback = self._fallback.user_parts(some.rated)
-            for block, scores in self._score_items(space, some, items):
-                offer_table(best, items[block], np.ascontiguousarray(scores.T), fallback, some.rated, rules)
-            picks.put(~few, best)
+        space = self._space_for(askers, len(items))
+        # Someone with k ratings or fewer needs no choice of neighbours, as every one of them votes.
+        few = (askers.rated.lengths <= self._k) & space.stored
+        for group, pick in [(few, self._pick_user_by_user), (~few, self._pick_item_by_item)]:
+            if group.any():
+                picks.put(group, pick(space, askers.take(np.flatnonzero(group)), rules))
         return picks
 
-    def _space_for(self, askers: Askers, targets: int) -> tuple[Space, Rows | None]:
-        """The cheapest space that serves these askers and, if it can be held, whom each rated item votes on."""
-        space, rated = self._space, np.zeros(self._space.size, bool)
-        rated[askers.rated.indices] = True
-        if space.stored:
-            return space, space.rows.transpose(space.size, rated)
+    def _space_for(self, askers: Askers, targets: int) -> Space:
+        """Similarity is symmetric, so the rows of a few rated items say all that the targets' rows would."""
+        space, rated = self._space, _rated_by(askers, self._space.size)
         sources = np.flatnonzero(rated)
-        if 2 * len(sources) > targets or room_for(space, sources, ALL).sum() > MAX_HELD:
-            return space, None
-        # Similarity is symmetric, so the rows of a few rated items hold all that the other rows would say.
+        if space.stored or 2 * len(sources) > targets or room_for(space, sources, ALL).sum() > MAX_HELD:
+            return space
         lists = all_neighbors(space, sources, ALL)
-        followers = lists._replace(starts=lists.starts[np.concatenate([[0], np.cumsum(rated)])])
-        return store(space, followers.transpose(space.size)), followers
+        return store(space, lists._replace(starts=lists.starts[starts_of(rated)]).transpose(space.size))
+
+    def _pick_user_by_user(self, space: Space, askers: Askers, rules: Rules) -> Picks:
+        """Follow each of a user's ratings to the items that have it as a neighbour."""
+        followers = space.rows.transpose(space.size, wanted=_rated_by(askers, space.size))
+        votes = self._ranking_level.off_user_rows(askers.rated)
+        work = partial(pick_by_rated_items, votes, followers, self._request(askers, rules))
+        return _gather(work, 3 * steps_through(votes, followers) + 500, rules)
+
+    def _pick_item_by_item(self, space: Space, askers: Askers, rules: Rules) -> Picks:
+        """Score a block of items for all users at once, so that each item's neighbours are sorted once."""
+        picks, fallback = Picks.empty(len(askers.users), rules.n), self._fallback.user_parts(askers.rated)
+        items = np.flatnonzero(rules.allowed)
+        for block, scores in self._score_items(space, askers, items):
+            offer_table(picks, items[block], np.ascontiguousarray(scores.T), fallback, askers.rated, rules)
+        return picks
 
     def _score_items(
         self, space: Space, askers: Askers, items: np.ndarray
@@ -324,3 +321,14 @@ class ItemKNN(Neighbors):
         per_neighbor = 20 + 3 * len(votes.values) // space.size
         steps = space.steps[items] + room_for(space, items, ALL) * per_neighbor + 50 * len(askers.users)
         return run_blocks(partial(score_rows, space, items, votes, vote), steps, "Recommending")
+
+
+def _rated_by(askers: Askers, items: int) -> np.ndarray:
+    return np.bincount(askers.rated.indices, minlength=items) > 0
+
+
+def _gather(work: Callable[[slice], Picks], steps: np.ndarray, rules: Rules) -> Picks:
+    picks = Picks.empty(len(steps), rules.n)
+    for block, part in run_blocks(work, steps, "Recommending"):
+        picks.put(block, part)
+    return picks

@@ -1,6 +1,6 @@
 """From scores to a top-n list, for every model: drop what was seen or barred, break ties, take n."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -36,7 +36,7 @@ class Picks(NamedTuple):
 
 
 @helper
-def rounded(score: float) -> float:
+def rounded(score: Any) -> Any:
     return np.rint(score * PRECISION)
 
 
@@ -47,8 +47,8 @@ def bar_to_clear(picks: Picks, user: int) -> float:
 
 
 @helper
-def offer(picks: Picks, user: int, item: int, score: float, opinion: bool, seen: Rows, rules: Rules) -> bool:
-    """Put an allowed, unseen item on a user's list in place of the weakest. Return False if it is too weak."""
+def offer(picks: Picks, user: int, item: Any, score: float, opinion: bool, seen: Rows, rules: Rules) -> bool:
+    """Put an allowed, unseen item on a user's list in place of the weakest. False if it is too weak."""
     items, scores, opinions = picks.items[user], picks.scores[user], picks.opinions[user]
     if not _beats(score, item, scores[0], items[0], rules.precedence):
         return False

@@ -54,14 +54,14 @@ class Scratch(NamedTuple):
 
 @helper
 def compare_row(space: Space, row: int, scratch: Scratch) -> int:
-    """Fill `scratch.similarities` for one row. Return how many slots, listed in `reached`, it may have used."""
+    """Fill `scratch.similarities` for one row. Return how many slots it used, which `reached` lists."""
     similarities, sums = scratch.similarities, scratch.sums
     columns, xs = row_of(space.rows, row)
     if space.stored:
         for p in range(len(columns)):
             scratch.reached[p], similarities[columns[p]] = columns[p], xs[p]
         return len(columns)
-    square = 0.0
+    count, square = _list_reached(columns, space.columns, scratch.reached, scratch.marks), 0.0
     for p in range(len(columns)):
         square += xs[p] * xs[p]
     scale = 1.0 if space.shared_norm or square == 0 else 1 / np.sqrt(square)
@@ -74,7 +74,6 @@ def compare_row(space: Space, row: int, scratch: Scratch) -> int:
             shared, y = sums[others[q]], ys[q]
             shared[0], shared[1], shared[2] = shared[0] + 1, shared[1] + x, shared[2] + y
             shared[3], shared[4] = shared[3] + x * x, shared[4] + y * y
-    count = list_reached(columns, space.columns, scratch.reached, scratch.marks)
     for p in range(count if len(sums) else 0):
         other = scratch.reached[p]
         similarities[other] = _over_shared(similarities[other], sums[other], space)
@@ -101,23 +100,22 @@ def _over_shared(dot: float, sums: np.ndarray, space: Space) -> float:
 
 
 @helper
-def list_reached(rows: np.ndarray, matrix: Rows, reached: np.ndarray, marks: np.ndarray) -> int:
+def _list_reached(rows: np.ndarray, matrix: Rows, reached: np.ndarray, marks: np.ndarray) -> int:
     """List the columns that these rows touch, once each; or all columns, where that is quicker."""
     touches, count = 0, 0
     for p in range(len(rows)):
         touches += matrix.starts[np.int64(rows[p]) + 1] - matrix.starts[rows[p]]
     if 2 * touches > len(marks):
-        for column in range(len(marks)):
-            reached[column] = column
+        for p in range(len(marks)):
+            reached[p] = p
         return len(marks)
     for p in range(len(rows)):
         columns = row_of(matrix, rows[p])[0]
         for q in range(len(columns)):
-            reached[count] = columns[q]
-            count += not marks[
-                columns[q]
-            ]  # always write, and only sometimes advance: no branch to mispredict
-            marks[columns[q]] = True
+            column = columns[q]
+            is_new, marks[column] = not marks[column], True
+            reached[np.uint64(count)] = column  # always write, and sometimes advance: no branch to mispredict
+            count += is_new
     for p in range(count):
         marks[reached[p]] = False
     return count
@@ -140,7 +138,7 @@ def is_neighbor(similarity: float, floor: float) -> bool:
 
 @helper
 def sort_key(similarity: float, place: int) -> np.int64:
-    """One integer that sorts the most similar first and, in a tie, the smaller place. `% PLACES` is the place."""
+    """Sorts the most similar first and, in a tie, the smaller place. `key % PLACES` gives back the place."""
     return np.int64(place) - np.int64(rounded(similarity)) * PLACES
 
 
@@ -172,17 +170,17 @@ def _list_neighbors(
 ) -> None:
     similarities, reached, found = scratch.similarities, scratch.reached, scratch.keys
     for slot in range(len(rows)):
-        count, n = compare_row(space, rows[slot], scratch), 0
+        count, n, start = compare_row(space, rows[slot], scratch), 0, lists.starts[slot]
         for p in range(count):
-            other = reached[p]
-            found[np.uint64(n)] = sort_key(similarities[other], other)
-            n += is_neighbor(similarities[other], space.floor) & wanted[other]
-        n, start = keep_smallest(found, n, keep), lists.starts[slot]
-        for p in range(n):
-            other = np.uint32(found[p] % PLACES)
-            lists.indices[start + p], lists.values[start + p] = other, similarities[other]
-            keys[start + p] = found[p]
-        lists.starts[slot + 1] = start + n
+            other, similarity = reached[p], similarities[reached[p]]
+            qualifies = is_neighbor(similarity, space.floor) & wanted[other]
+            found[np.uint64(n)] = sort_key(similarity, other)
+            n += qualifies
+        lists.starts[slot + 1] = start + keep_smallest(found, n, keep)
+        others, values = row_of(lists, slot)
+        for p in range(len(others)):
+            keys[start + p], others[p] = found[p], found[p] % PLACES
+            values[p] = similarities[others[p]]
         wipe(similarities, reached, count)
 
 
@@ -205,7 +203,7 @@ def neighbors_of(
     wanted: np.ndarray | None = None,
     sort_above: int | None = None,
 ) -> Rows:
-    """Each row's `keep` nearest `wanted` neighbours. A list longer than `sort_above` is sorted, nearest first."""
+    """Each row's `keep` nearest `wanted` neighbours. Lists longer than `sort_above` come nearest first."""
     room, scratch = room_for(space, rows, keep).sum(), Scratch.of(space)
     lists, keys = blank_rows(len(rows), room), np.empty(room, np.int64)
     wanted = np.ones(space.size, bool) if wanted is None else wanted

@@ -3,7 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from .checks import check_columns, check_count, check_number, check_option, checked_ratings
+from .checks import check_columns, check_count, check_number, check_option
+from .matrix import Matrix
 from .sparse import starts_of
 from .tables import id_order
 
@@ -18,6 +19,7 @@ def split(
     """
     check_option("by", by, ["random", "user", "time"])
     check_number("test_size", test_size, 0, 1)
+    Matrix(ratings)  # raises on a bad table, and on a repeated pair, which could land on both sides
     if by == "time":
         if seed != 0:
             raise ValueError('by="time" draws nothing at random, so seed cannot apply.')
@@ -40,7 +42,6 @@ def split(
 
 def shuffled_places(ratings: pd.DataFrame, seed: int) -> tuple[np.ndarray, np.ndarray]:
     """Each row's place in a shuffle that depends on the ids and the seed alone, and its user number."""
-    checked_ratings(ratings)
     check_count("seed", seed, least=0)
     order, users = id_order(ratings)
     places = np.empty(len(order), np.int64)
@@ -50,7 +51,6 @@ def shuffled_places(ratings: pd.DataFrame, seed: int) -> tuple[np.ndarray, np.nd
 
 def _latest(ratings: pd.DataFrame, share: float) -> np.ndarray:
     """The rows from the cut-off on, for the cut-off that comes nearest to the share."""
-    checked_ratings(ratings)
     check_columns(ratings, "timestamp")
     times = ratings["timestamp"]
     if not (pd.api.types.is_numeric_dtype(times) or pd.api.types.is_datetime64_any_dtype(times)):

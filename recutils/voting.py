@@ -18,7 +18,6 @@ from .similarity import (
     compare_row,
     is_neighbor,
     keep_smallest,
-    list_reached,
     neighbors_of,
     sort_key,
     wipe,
@@ -27,7 +26,7 @@ from .sparse import Rows, row_of
 
 
 class Vote(NamedTuple):
-    """How votes are counted: score = row start + column start + Σ s·vote, over Σ|s| + damping if `averaged`."""
+    """The score is Σ s·vote or, if `averaged`, row start + column start + Σ s·vote / (Σ|s| + damping)."""
 
     k: int
     averaged: bool
@@ -52,13 +51,13 @@ class Tally(NamedTuple):
     weights: np.ndarray
     counts: np.ndarray
     reached: np.ndarray
-    marks: np.ndarray
+    counted: np.ndarray  # 1 for the first k votes to arrive, and 0 for the rest
 
     @classmethod
-    def of(cls, n: int) -> "Tally":
-        return cls(
-            np.zeros(n), np.zeros(n), np.zeros(n, np.int32), np.empty(n + 1, np.uint32), np.zeros(n, bool)
-        )
+    def of(cls, n: int, voters: Rows, k: int, listing: bool) -> "Tally":
+        counted = (np.arange(voters.lengths.max()) < k).astype(float)
+        counts, reached = np.zeros(n, np.uint32), np.empty(n + 1 if listing else 0, np.uint32)
+        return cls(np.zeros(n), np.zeros(n), counts, reached, counted)
 
 
 @helper
@@ -87,8 +86,9 @@ def _score_pairs(
         voters, values = row_of(votes, columns[pair])
         n, total, weight = 0, 0.0, 0.0
         for p in range(len(voters)):  # first find who has a rating to give, and only then cut to k
-            keys[np.uint64(n)] = sort_key(similarities[voters[p]], p)
-            n += is_neighbor(similarities[voters[p]], space.floor)
+            similarity = similarities[voters[p]]
+            keys[np.uint64(n)] = sort_key(similarity, p)
+            n += is_neighbor(similarity, space.floor)
         for q in range(keep_smallest(keys, n, vote.k)):
             place = np.uint32(keys[q] % PLACES)
             total += similarities[voters[place]] * values[place]
@@ -99,22 +99,26 @@ def _score_pairs(
 @helper
 def _count_votes(
     left: Rows, row: int, right: Rows, similarity_is_left: bool, vote: Vote, tally: Tally
-) -> None:
+) -> int:
     """One row of left times right, where one holds similarities and the other votes.
 
     Each column takes the first k votes to arrive, so a row of over k entries must come nearest first.
+    Returns how many columns it has listed in `tally.reached`, if that has room for them.
     """
-    totals, weights, counts = tally.totals, tally.weights, tally.counts
-    middles, xs = row_of(left, row)
+    totals, weights, counts, reached, counted = tally
+    (middles, xs), n = row_of(left, row), 0
     for p in range(len(middles)):
         x, (columns, ys) = xs[p], row_of(right, middles[p])
         for q in range(len(columns)):
-            column = columns[q]
-            counted = counts[column] < vote.k
-            counts[column] += 1
-            totals[column] += counted * x * ys[q]
+            column, y, earlier = columns[q], ys[q], counts[columns[q]]
+            counts[column] = earlier + 1
+            totals[column] += counted[earlier] * x * y  # looked up, as an `if` here would double the time
             if vote.averaged:
-                weights[column] += counted * abs(x if similarity_is_left else ys[q])
+                weights[column] += counted[earlier] * abs(x if similarity_is_left else y)
+            if len(reached):
+                reached[np.uint64(n)] = column
+                n += earlier == 0
+    return n
 
 
 @kernel
@@ -143,28 +147,22 @@ def _pick_from_rows(
     """Make the lists of the users who are the rows of `left`, looking only at items that get a vote."""
     totals, weights, counts, reached = tally.totals, tally.weights, tally.counts, tally.reached
     for user in range(len(user_fallback)):
-        _count_votes(left, user, right, similarity_is_left, vote, tally)
-        count, bar = list_reached(row_of(left, user)[0], right, reached, tally.marks), -np.inf
-        for p in range(count):
-            item = reached[p]
-            if vote.averaged and not counts[item]:
-                continue
-            score = _score(vote, user, item, totals[item], weights[item])
-            if score >= bar and counts[item]:
-                offer(picks, user, np.int64(item), score, counts[item] > 0, seen, rules)
-                bar = bar_to_clear(picks, user)
+        count = _count_votes(left, user, right, similarity_is_left, vote, tally)
         for p in range(len(rules.fallback_order)):  # an item with no votes may still deserve a place
-            other = rules.fallback_order[p]
-            score = user_fallback[user] + rules.item_fallback[other]
-            if not counts[other]:
-                if not offer(picks, user, other, score, counts[other] > 0, seen, rules):
-                    break
-            elif score < bar:
+            item = np.uint32(rules.fallback_order[p])
+            score = user_fallback[user] + rules.item_fallback[item]
+            if not counts[item] and not offer(picks, user, item, score, counts[item] > 0, seen, rules):
                 break
-        wipe(totals, reached, count)
-        wipe(counts, reached, count)
-        if vote.averaged:
-            wipe(weights, reached, count)
+        bar = bar_to_clear(picks, user)
+        for p in range(count):
+            voted = reached[p]
+            score = _score(vote, user, voted, totals[voted], weights[voted])
+            if score >= bar:
+                offer(picks, user, voted, score, counts[voted] > 0, seen, rules)
+                bar = bar_to_clear(picks, user)
+            totals[voted], counts[voted] = 0, 0
+            if vote.averaged:
+                weights[voted] = 0
 
 
 # What a worker does with one block of rows.
@@ -182,7 +180,7 @@ def score_rows(space: Space, rows: np.ndarray, votes: Rows, vote: Vote, block: s
     lists = neighbors_of(space, rows[block], ALL, wanted=votes.lengths > 0, sort_above=vote.k)
     scores = np.empty((lists.height, len(vote.column_starts)))
     vote = vote._replace(row_starts=vote.row_starts[block])
-    _score_rows(lists, votes, vote, Tally.of(scores.shape[1]), scores)
+    _score_rows(lists, votes, vote, Tally.of(scores.shape[1], lists, vote.k, listing=False), scores)
     return scores
 
 
@@ -200,7 +198,7 @@ def pick_by_rated_items(votes: Rows, followers: Rows, request: Request, block: s
 def _pick(left: Rows, right: Rows, similarity_is_left: bool, request: Request, block: slice) -> Picks:
     vote, fallback, seen, rules = request
     vote = vote._replace(row_starts=vote.row_starts[block])
-    picks, tally = Picks.empty(left.height, rules.n), Tally.of(len(rules.allowed))
+    picks, tally = Picks.empty(left.height, rules.n), Tally.of(len(rules.allowed), left, vote.k, listing=True)
     _pick_from_rows(
         left, right, similarity_is_left, vote, tally, picks, fallback[block], seen.part(block), rules
     )

@@ -55,12 +55,14 @@ def run_blocks(
     if len(blocks) <= 1:
         yield from ((block, work(block)) for block in blocks)
         return
+    submit: Callable[[slice], Any]
     with ExitStack() as stack:
         if on_cluster:  # `work` holds the matrix: each worker gets it once, and then only block numbers
             [shared] = workers.scatter([work], broadcast=True, hash=False)
             submit = partial(workers.submit, operator.call, shared, pure=False)
         else:
-            submit = partial(stack.enter_context(ThreadPoolExecutor(hands)).submit, work)
+            pool: Any = stack.enter_context(ThreadPoolExecutor(hands))
+            submit = partial(pool.submit, work)
         # Only a few blocks are under way at once, so results never pile up in memory.
         futures = map(submit, blocks)
         running = deque(islice(futures, 2 * hands))
