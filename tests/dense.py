@@ -55,7 +55,7 @@ def cosine(x, y, center, norm, shrinkage):
 
 
 def knn(cells, kind, k, center, norm, offset, damping, shrinkage, min_similarity, keep, rank_by, clip):
-    """Similarities; then, for each user and item: the unclipped prediction, the score, and the voter count."""
+    """Similarities; then, for each user and item: the unclipped prediction, the score, the voter count."""
     turn = (lambda matrix: matrix) if kind == "user" else np.transpose
     rows, centered = turn(cells), turn(cells - level(cells, center))
     start, fallback = turn(level(cells, kind if offset == "mean" else offset)), turn(baseline(cells))

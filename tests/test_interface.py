@@ -1,0 +1,210 @@
+"""What every model promises, whatever it is inside."""
+
+import pickle
+
+import dense
+import numpy as np
+import pandas as pd
+import pytest
+from numpy.testing import assert_allclose
+from pandas.testing import assert_frame_equal
+
+import recutils as ru
+from recutils import workers
+
+CELLS = dense.random_cells(np.random.default_rng(0), 30, 14, density=0.45)
+NUMBERED = dense.long_form(CELLS)
+RATINGS = NUMBERED.assign(
+    user=NUMBERED["user"].map("{:03}".format), item=NUMBERED["item"].map("{:04}".format)
+)
+ITEMS, USER = sorted(set(RATINGS["item"])), "000"
+RATED = dict(RATINGS.loc[RATINGS["user"] == USER, ["item", "rating"]].to_numpy())
+UNRATED = [item for item in ITEMS if item not in RATED]
+WORDS = ["tea pot", "green tea", "coffee pot", "coffee mug", "green mug", "steel pan", "steel pot"]
+
+
+def products(items=ITEMS):
+    return pd.DataFrame(
+        {"item": items, "title": [f"{WORDS[i % 7]} {WORDS[i % 3]}" for i in range(len(items))]}
+    )
+
+
+class ItemMean(ru.Recommender):
+    def learn(self, ratings):
+        self.means = ratings.groupby("item")["rating"].mean()
+        ratings["rating"] = 0  # careless, and it must not reach the caller's table
+
+    def score(self, pairs):
+        return pairs["item"].map(self.means)
+
+
+MAKERS = {
+    "Baseline": lambda items: ru.Baseline(),
+    "Popular": lambda items: ru.Popular(),
+    "damped mean": lambda items: ru.Popular("damped_mean"),
+    "UserKNN": lambda items: ru.UserKNN(k=5),
+    "ItemKNN": lambda items: ru.ItemKNN(k=5),
+    "ItemKNN kept": lambda items: ru.ItemKNN(k=5, keep=6, center="item", rank_by="rating"),
+    "a reader's own": lambda items: ItemMean(),
+    "ALS": lambda items: ru.ALS(),
+    "EASE": lambda items: ru.EASE(),
+    "Content": lambda items: ru.Content(products(items)),
+    "Hybrid of stars": lambda items: ru.Hybrid([ru.ItemKNN(rank_by="rating"), ru.ALS()]),
+    "Hybrid of ranks": lambda items: ru.Hybrid([ru.ItemKNN(), ru.Content(products(items)), ru.Popular()]),
+}
+
+
+@pytest.fixture(scope="module", params=MAKERS)
+def make(request):
+    return lambda items=ITEMS: MAKERS[request.param](items)
+
+
+@pytest.fixture(scope="module")
+def model(make):
+    return make().fit(RATINGS)
+
+
+def test_fit_returns_the_model_and_leaves_the_table_alone(make):
+    table, model = RATINGS.copy(), make()
+    assert model.fit(table) is model
+    assert_frame_equal(table, RATINGS)
+
+
+def test_a_list_holds_each_unrated_item_once_best_first(model):
+    lists = model.recommend(n=100)
+    assert list(lists) == ["user", "rank", "item", "score", "source"]
+    assert len(lists) == len(lists[["user", "item"]].drop_duplicates()) == np.isnan(CELLS).sum()
+    assert lists.merge(RATINGS, on=["user", "item"]).empty
+    assert (lists["rank"] == lists.groupby("user").cumcount() + 1).all()
+    assert (lists.groupby("user")["score"].diff().dropna() < 1e-9).all()
+    assert set(lists["source"]) <= {"model", "baseline"}
+    assert_frame_equal(model.recommend(n=2), lists[lists["rank"] <= 2].reset_index(drop=True))
+
+
+def test_one_user_some_users_and_all_users_agree(model):
+    everyone = model.recommend().set_index("user")
+    assert_frame_equal(model.recommend(USER), everyone.loc[[USER]].reset_index())
+    assert_frame_equal(model.recommend(["007", "002"]), everyone.loc[["007", "002"]].reset_index())
+    assert model.recommend([]).empty
+
+
+def test_allow_and_deny_only_filter(model):
+    full = model.recommend(USER, n=100)["item"].tolist()
+    assert model.recommend(USER, n=2, deny=full[0])["item"].tolist() == full[1:3]
+    assert model.recommend(USER, allow={*full[-3:], *RATED}, deny=[full[-1]])["item"].tolist() == full[-3:-1]
+    assert model.recommend(USER, allow=[]).empty
+
+
+def test_newcomers_get_lists_and_change_nothing(model):
+    before, picks = model.recommend(), model.recommend_for(RATED, n=100)
+    assert list(picks) == ["rank", "item", "score", "source"]
+    assert sorted(picks["item"]) == UNRATED
+    assert model.recommend_for({}, n=3)["score"].count() == 3
+    assert_frame_equal(model.recommend(), before)
+
+
+def test_predict_keeps_order_and_index_and_falls_back(model):
+    pairs = pd.DataFrame(
+        {
+            "user": [USER, "nobody", USER, USER, "nobody"],
+            "item": [UNRATED[0], ITEMS[0], min(RATED), "new", "new"],
+        },
+        index=[9, 3, 3, 1, 0],
+    )
+    if model.ranks_only:
+        with pytest.raises(TypeError, match="only ranks"):
+            model.predict(pairs)
+        return
+    answers = model.predict(pairs)
+    assert list(answers) == ["user", "item", "prediction", "source"]
+    assert_frame_equal(answers[["user", "item"]], pairs)
+    assert answers["prediction"].between(1, 5).all()
+    assert answers["source"].tolist()[1:] == ["baseline", "seen", "baseline", "baseline"]
+    assert answers["prediction"].iloc[-1] == pytest.approx(RATINGS["rating"].mean())
+    assert model.predict(pairs[:0]).empty
+    with pytest.raises(TypeError, match="ids are text"):
+        model.predict(pd.DataFrame({"user": [0], "item": [ITEMS[0]]}))
+
+
+def test_results_depend_on_neither_row_order_nor_threads(make, model, monkeypatch):
+    expected = model.recommend()
+    monkeypatch.setattr(workers, "FEWEST_STEPS", 100)
+    with ru.run_on(3):
+        assert_frame_equal(
+            make().fit(RATINGS.sample(frac=1, random_state=1)).recommend(), expected, atol=1e-9
+        )
+
+
+def test_integer_and_categorical_ids_come_back_as_given(make, model):
+    numbered, expected = make(list(range(14))).fit(NUMBERED), model.recommend()
+    assert numbered.recommend()["item"].tolist() == expected["item"].astype(int).tolist()
+    with pytest.raises(TypeError, match="ids are integers"):
+        numbered.recommend("0")
+    categorical = RATINGS.astype({"user": "category", "item": "category"})
+    assert make().fit(categorical).recommend()["item"].tolist() == expected["item"].tolist()
+
+
+def test_a_second_fit_forgets_the_first(make, model):
+    used = make().fit(RATINGS[::2].assign(rating=lambda table: 6 - table["rating"]))
+    used.recommend(), used.recommend_for({})
+    assert_frame_equal(used.fit(RATINGS).recommend(), model.recommend())
+
+
+def test_a_fitted_model_survives_pickle(model):
+    assert_frame_equal(pickle.loads(pickle.dumps(model)).recommend(), model.recommend())
+
+
+def test_bad_questions_are_named(make, model):
+    with pytest.raises(RuntimeError, match="not fitted"):
+        make().recommend()
+    for ask, error, cause in [
+        (lambda: model.recommend("nobody"), KeyError, "'nobody'.*recommend_for"),
+        (lambda: model.recommend(0), TypeError, "ids are text"),
+        (lambda: model.recommend(n=0), ValueError, "n must be"),
+        (lambda: model.recommend(deny=["typo"]), KeyError, "'typo'"),
+        (lambda: model.recommend_for({"typo": 5}), KeyError, "'typo'"),
+        (lambda: model.recommend_for({ITEMS[0]: np.nan}), ValueError, "NaN"),
+        (lambda: model.recommend_for(ITEMS), TypeError, "dict"),
+    ]:
+        with pytest.raises(error, match=cause):
+            ask()
+
+
+@pytest.mark.parametrize(
+    ("table", "error", "cause"),
+    [
+        (RATINGS.drop(columns="item"), ValueError, 'no "item" column'),
+        (RATINGS[:0], ValueError, "empty"),
+        (RATINGS.replace({"rating": {5: np.nan}}), ValueError, "is NaN"),
+        (RATINGS.replace({"rating": {5: np.inf}}), ValueError, "is infinite"),
+        (RATINGS.astype({"rating": str}), TypeError, "not numbers"),
+        (pd.concat([RATINGS, RATINGS[:1]]), ValueError, "User 000 rated item .* more than once"),
+        (RATINGS.assign(user=NUMBERED["user"] / 2), TypeError, "not float"),
+        (RATINGS.assign(user=[1, *RATINGS["user"][1:]]), TypeError, "mixed"),
+        (RATINGS.assign(user=[None, *RATINGS["user"][1:]]), ValueError, "missing"),
+        (RATINGS.to_numpy(), TypeError, "DataFrame"),
+    ],
+)
+def test_a_bad_table_is_named(make, table, error, cause):
+    with pytest.raises(error, match=cause):
+        make().fit(table)
+
+
+@pytest.mark.parametrize("damping", [(10, 10), (0, 3)])
+def test_baseline_agrees_with_dense_numpy(damping):
+    model, expected = ru.Baseline(*damping, clip=False).fit(NUMBERED), dense.baseline(CELLS, *damping)
+    assert_allclose(model.predict(dense.long_form(expected))["prediction"], expected.ravel())
+    assert model.recommend(3)["item"].tolist() == dense.top(CELLS, expected, 3, 5)
+
+
+def test_popular_by_count_mean_and_damped_mean():
+    ratings = dense.table("3 5 . 5 / 3 . . 4 / 3 . . 5 / 3 . 1 .")
+    for model, order, best in [
+        (ru.Popular(), [1, 4, 2, 3], 4),
+        (ru.Popular("mean"), [2, 4, 1, 3], 5),
+        (ru.Popular("damped_mean", damping=3), [4, 2, 1, 3], (14 + 3 * 32 / 9) / 6),
+    ]:
+        picks = model.fit(ratings).recommend_for({})
+        assert (picks["item"].tolist(), picks["score"][0]) == (order, pytest.approx(best))
+    with pytest.raises(ValueError, match="cannot apply"):
+        ru.Popular(damping=3)

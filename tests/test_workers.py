@@ -1,0 +1,131 @@
+import io
+import os
+import pickle
+import subprocess
+import sys
+import time
+from functools import partial
+
+import dense
+import numpy as np
+import pytest
+from pandas.testing import assert_frame_equal
+
+import recutils as ru
+from recutils import progress, workers
+
+RATINGS = dense.long_form(dense.random_cells(np.random.default_rng(0), 60, 40, density=0.2))
+TEN_BLOCKS = np.full(10, workers.MOST_STEPS)
+
+
+def test_blocks_cover_every_row_once():
+    steps = np.random.default_rng(0).choice([0, 10, 10**6, 10**9], 200)
+    assert [row for block in workers.cut_blocks(steps, 8) for row in range(200)[block]] == list(range(200))
+
+
+def test_the_stop_button_abandons_the_blocks_that_have_not_begun():
+    begun = []
+
+    def work(block):
+        begun.append(block)
+        raise KeyboardInterrupt
+
+    with ru.run_on(2), pytest.raises(KeyboardInterrupt):
+        list(workers.run_blocks(work, TEN_BLOCKS, "Working"))
+    assert len(begun) <= 4
+
+
+def test_an_interrupted_fit_gives_no_answers():
+    class Interrupted(ru.Recommender):
+        def learn(self, ratings):
+            raise KeyboardInterrupt
+
+    model = Interrupted()
+    with pytest.raises(KeyboardInterrupt):
+        model.fit(RATINGS)
+    with pytest.raises(RuntimeError, match="not fitted"):
+        model.recommend()
+
+
+@pytest.mark.parametrize(("quiet_seconds", "shown"), [(-1, True), (1000, False)])
+def test_only_slow_work_shows_a_bar(quiet_seconds, shown, monkeypatch):
+    terminal = io.StringIO()
+    terminal.isatty = lambda: True
+    monkeypatch.setattr(sys, "stderr", terminal)
+    monkeypatch.delitem(sys.modules, "ipykernel", raising=False)
+    monkeypatch.setattr(progress, "QUIET_SECONDS", quiet_seconds)
+    assert list(progress.with_progress("abc", "Working")) == ["a", "b", "c"]
+    assert ("Working" in terminal.getvalue()) == shown
+
+
+def test_in_a_notebook_the_bar_is_a_widget_with_no_text_to_compare():
+    import nbclient
+    import nbformat
+
+    code = (
+        "from recutils import progress as p; p.QUIET_SECONDS = -1; _ = list(p.with_progress('abc', 'Work'))"
+    )
+    notebook = nbclient.execute(nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(code)]))
+    assert [list(out["data"]) for out in notebook.cells[0].outputs] == [
+        ["application/vnd.jupyter.widget-view+json"]
+    ]
+
+
+def test_the_survey_needs_no_compiler_no_cache_folder_and_no_heavy_import(tmp_path):
+    code = """
+import sys, numba.core.caching, numba.core.dispatcher
+numba.core.caching.CacheImpl._locator_classes = []  # as if no folder could be written
+numba.core.dispatcher.Dispatcher.compile = None
+import recutils as ru
+survey = ru.load("tv_survey").ratings
+for model in ru.UserKNN(), ru.ItemKNN():
+    model.fit(survey).predict(survey), model.recommend(), model.recommend("Alain")
+print({"sklearn", "matplotlib", "ipywidgets", "distributed", "pooch"} & set(sys.modules))
+"""
+    run = subprocess.run([sys.executable, "-c", code], cwd=tmp_path, capture_output=True, text=True)
+    assert (run.stdout, run.stderr) == ("set()\n", "")
+
+
+@pytest.fixture(scope="module")
+def client():
+    distributed = pytest.importorskip("distributed", reason="the dask extra is not installed")
+    cluster = {"n_workers": 2, "threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": None}
+    with distributed.LocalCluster(**cluster) as cluster, distributed.Client(cluster) as client:
+        yield client
+
+
+@pytest.mark.xdist_group("dask")
+@pytest.mark.parametrize("model", [ru.ItemKNN(k=8, keep=20), ru.UserKNN(k=5)], ids=repr)
+def test_a_cluster_gives_the_same_answers_as_threads(client, model, monkeypatch):
+    expected = model.fit(RATINGS).recommend(), model.predict(RATINGS)
+    monkeypatch.setattr(workers, "FEWEST_STEPS", 1)
+    calls, scatter, submit = [], client.scatter, client.submit
+    monkeypatch.setattr(client, "scatter", lambda *a, **k: calls.append("scatter") or scatter(*a, **k))
+    monkeypatch.setattr(client, "submit", lambda *a, **k: calls.append("submit") or submit(*a, **k))
+    with ru.run_on(client):
+        assert_frame_equal(model.fit(RATINGS).recommend(), expected[0], check_exact=True)
+        calls.clear()
+        assert_frame_equal(model.predict(RATINGS), expected[1], check_exact=True)
+    assert calls[0] == "scatter" and set(calls[1:]) == {"submit"} and len(calls) > 4
+    assert b"distributed" not in pickle.dumps(model)
+
+
+@pytest.mark.xdist_group("dask")
+def test_a_killed_worker_changes_nothing(client, tmp_path, monkeypatch):
+    def die_once(work, marker, block):
+        if block.start > 10 and not marker.exists():
+            marker.touch()
+            os._exit(1)
+        time.sleep(0.05)
+        return work(block)
+
+    def run_blocks(work, steps, label):
+        return workers.run_blocks(partial(die_once, work, tmp_path / "died"), steps, label)
+
+    expected = ru.ItemKNN(keep=20).fit(RATINGS).recommend()
+    monkeypatch.setattr(workers, "FEWEST_STEPS", 1)
+    with monkeypatch.context() as patch, ru.run_on(client):
+        patch.setattr("recutils.similarity.run_blocks", run_blocks)
+        model = ru.ItemKNN(keep=20).fit(RATINGS)
+    assert (tmp_path / "died").exists()
+    assert_frame_equal(model.recommend(), expected, check_exact=True)
