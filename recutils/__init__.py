@@ -1,6 +1,7 @@
 """The math behind a notebook course on recommender systems."""
 
 from .baselines import Baseline, Popular
+from .content import Content
 from .evaluation import compare, evaluate, tune
 from .hybrid import Hybrid
 from .metrics import mae, rmse
@@ -12,6 +13,7 @@ from .workers import run_on
 
 __all__ = [
     "Baseline",
+    "Content",
     "Hybrid",
     "ItemKNN",
     "Popular",

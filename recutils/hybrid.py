@@ -24,7 +24,7 @@ STAR_CAUTION, RANK_CAUTION = 20.0, 2.0  # how hard weights are pulled towards an
 
 
 class Hybrid(Recommender):
-    """Blends a list or a dict of models: by their stars, or by each user's ranks if any part scores otherwise.
+    """Blends a list or a dict of models: by stars if all of them score in stars, else by each user's ranks.
 
     Predictions blend the parts that predict. Weights are learned on a fifth of the training ratings, drawn by
     `seed`, and the parts are then fitted on all of them. Under 50 ratings, the blend is even.
@@ -46,7 +46,9 @@ class Hybrid(Recommender):
     def weight_table(self, of: str = "score") -> pd.DataFrame:
         """The weights behind the "score" in `recommend`, or behind the "prediction": a row for each part.
 
-        The columns are the four extremes. A user or item with c ratings is c / (c + 10) known, and the rest new.
+        The columns are the four extremes. A user or item with c ratings is c / (c + 10) known, the rest new.
+        A prediction is mean + weight · (baseline − mean) + Σ weight · (part − baseline) + constant.
+        A score by ranks is Σ weight · log((number of items + 5) / (the part's rank + 5)) + constant.
         """
         check_option("of", of, ["score", "prediction"])
         _ = self._matrix  # raises if not fitted
@@ -103,11 +105,12 @@ class Hybrid(Recommender):
     @staticmethod
     def _blend(weights: np.ndarray, inputs: list[np.ndarray], heard: np.ndarray, *counts: np.ndarray) -> Any:
         """The weighted sum of the inputs and a constant, or NaN where no part had an opinion."""
-        user, item = (np.stack(_new_and_known(count), axis=-1) for count in counts)
+        (new_user, known_user), (new_item, known_item) = map(_new_and_known, counts)
         total = np.zeros(heard.shape)
-        for row, values in zip(weights, [*inputs, 1], strict=True):
-            if_new, if_known = np.moveaxis(user @ row.reshape(2, 2), -1, 0)
-            total += values * (if_new + (if_known - if_new) * item[..., 1])
+        for (a, b, c, d), values in zip(weights, [*inputs, 1], strict=True):  # in the order of CASES
+            total += values * (
+                new_user * (a * new_item + b * known_item) + known_user * (c * new_item + d * known_item)
+            )
         return np.where(heard, total, np.nan)
 
     def _speaks_of(self, part: Recommender, items: np.ndarray) -> np.ndarray:
@@ -173,6 +176,7 @@ class Hybrid(Recommender):
     def _shortlists(self, users: np.ndarray, items: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray]]:
         """For a sample of the users, the items that some part ranks high, and which of them were liked."""
         matrix, width = self._matrix, len(self._matrix.items)
+        size = min(SHORTLIST * len(self.parts), width)
         sample, likes = (
             np.random.default_rng(0).permutation(np.unique(users))[:MOST_USERS],
             np.bincount(users),
@@ -180,7 +184,8 @@ class Hybrid(Recommender):
         for block in cut_blocks(np.full(len(sample), 50 * width)):
             askers = matrix.askers(sample[block])
             points, _ = self._rank_points(askers)
-            best = np.argsort(-np.max(points, axis=0), kind="stable")[:, : SHORTLIST * len(points)]
+            keys = np.arange(width) - rounded(np.max(points, axis=0)) * width  # no two alike
+            best = np.argpartition(keys, size - 1)[:, :size]
             hits = np.isin(askers.users[:, None] * width + best, users * width + items)
             inputs = [np.take_along_axis(p, best, axis=1) for p in points]
             design = _design(inputs, askers.rated.lengths[:, None], matrix.by_item.lengths[best])
@@ -223,7 +228,7 @@ def _least_squares(design: np.ndarray, targets: np.ndarray, start: np.ndarray, s
 
 
 def _most_likely(design: np.ndarray, hits: np.ndarray, start: np.ndarray) -> np.ndarray:
-    """The weights under which liked items are likeliest, if an item's chance is in proportion to exp(score)."""
+    """The weights that make the liked items likeliest, if an item's chance goes as exp(score)."""
     from scipy.optimize import minimize
     from scipy.special import log_softmax
 

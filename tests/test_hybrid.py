@@ -1,0 +1,139 @@
+import pickle
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy.stats import rankdata
+
+import recutils as ru
+from recutils.hybrid import rank_points
+
+PRODUCTS = pd.DataFrame({"item": range(80), "title": [f"kind{item % 4} model{item}" for item in range(80)]})
+
+
+@pytest.fixture(scope="module")
+def ratings():
+    """Each user mostly picks, and likes, one of four kinds. Items 72 to 79 are never rated."""
+    random = np.random.default_rng(0)
+    users, items = np.divmod(np.arange(200 * 72), 72)
+    suits = users % 4 == items % 4
+    stars = np.clip(np.round(2.5 + 2 * suits + random.normal(0, 0.6, len(users))), 1, 5)
+    table = pd.DataFrame({"user": users, "item": items, "rating": stars})
+    return table[random.random(len(table)) < np.where(suits, 0.4, 0.08)]
+
+
+class Noise(ru.Recommender):
+    """A reader's model that knows nothing, and raises if asked about an item that it has not seen."""
+
+    def learn(self, ratings):
+        items = np.unique(ratings["item"])
+        self.stars = pd.Series(np.random.default_rng(1).uniform(1, 5, len(items)), items)
+
+    def score(self, pairs):
+        return self.stars.loc[pairs["item"]]
+
+
+def test_points_follow_the_formula_and_ties_share_their_worst_rank():
+    scores = np.random.default_rng(0).integers(12, size=(5, 20)).astype(float)
+    scores[0, :3] = -np.inf
+    assert rank_points(scores) == pytest.approx(np.log(25 / (rankdata(-scores, "max", axis=1) + 5)))
+
+
+def test_fixed_weights_give_the_weighted_mean_of_stars(ratings):
+    train, test = ru.split(ratings)
+    parts = {"a": ru.Baseline(clip=False), "b": ru.ItemKNN(rank_by="rating", clip=False)}
+    a, b = (pickle.loads(pickle.dumps(p)).fit(train).predict(test).prediction for p in parts.values())
+    blend = ru.Hybrid(parts, {"b": 3, "a": 1}, clip=False).fit(train)
+    assert blend.predict(test).prediction.tolist() == pytest.approx((a / 4 + 3 * b / 4).tolist())
+    picks = blend.recommend([0, 1])
+    assert picks.score.tolist() == pytest.approx(blend.predict(picks).prediction.tolist())
+
+
+def test_a_part_with_all_the_weight_keeps_its_list(ratings):
+    blend = ru.Hybrid([ru.ItemKNN(), ru.Popular()], [1, 0]).fit(ratings)
+    assert blend.recommend()["item"].tolist() == ru.ItemKNN().fit(ratings).recommend()["item"].tolist()
+
+
+def test_learning_silences_a_useless_part(ratings):
+    train, test = ru.split(ratings)
+    parts = [ru.Content(PRODUCTS), Noise()]
+    learned, even = (ru.evaluate(ru.Hybrid(parts, weights), train, test, n=10) for weights in [None, [1, 1]])
+    assert learned.rmse < even.rmse - 0.1 and learned.ndcg > even.ndcg
+    blend = ru.Hybrid(parts).fit(train)
+    for of in ["score", "prediction"]:
+        weights = blend.weight_table(of).mean(axis=1)
+        assert weights["Content"] > 3 * abs(weights["Noise"])
+
+
+def test_the_weight_table_reproduces_a_prediction(ratings):
+    train, test = ru.split(ratings)
+    pair, blend = test.iloc[:1], ru.Hybrid([ru.ItemKNN(clip=False)], clip=False).fit(train)
+    knn, base = (
+        m.fit(train).predict(pair).prediction.item() for m in [ru.ItemKNN(clip=False), ru.Baseline()]
+    )
+    user, item = ((train[side] == pair[side].item()).sum() for side in ["user", "item"])
+    cases = np.outer([10, user], [10, item]).ravel() / (user + 10) / (item + 10)
+    mean = train.rating.mean()
+    expected = mean + blend.weight_table("prediction") @ cases @ [knn - base, base - mean, 1]
+    assert blend.predict(pair).prediction.item() == pytest.approx(expected)
+
+
+def test_content_orders_the_items_that_nobody_rated(ratings):
+    blend = ru.Hybrid([ru.ItemKNN(), ru.Popular(), Noise(), ru.Content(PRODUCTS)]).fit(ratings)
+    picks = blend.recommend(n=2, allow=range(72, 80))
+    assert (picks["item"] % 4 == picks["user"] % 4).mean() > 0.95
+
+
+def test_a_newcomer_is_scored_like_a_user_and_deny_moves_no_score(ratings):
+    blend = ru.Hybrid([ru.ItemKNN(), ru.Content(PRODUCTS), ru.Popular()]).fit(ratings)
+    picks = blend.recommend(7, n=6).drop(columns="user")
+    answers = ratings[ratings["user"] == 7].set_index("item").rating.to_dict()
+    pd.testing.assert_frame_equal(blend.recommend_for(answers, n=6), picks)
+    assert blend.recommend(7, deny=picks["item"][0]).score.tolist() == pytest.approx(picks.score[1:].tolist())
+    assert (
+        blend.recommend_for({})["item"].tolist()
+        == ru.Popular().fit(ratings).recommend_for({})["item"].tolist()
+    )
+
+
+def test_parts_stay_unfitted_and_row_order_and_pickling_change_nothing(ratings):
+    parts = [ru.ItemKNN(), ru.UserKNN()]
+    before = pickle.dumps(parts)
+    first, second = (ru.Hybrid(parts).fit(table) for table in [ratings, ratings[::-1]])
+    pd.testing.assert_frame_equal(first.recommend(), pickle.loads(pickle.dumps(second)).recommend())
+    assert pickle.dumps(parts) == before
+
+
+def test_tune_can_choose_fixed_weights(ratings):
+    best = ru.tune(ru.Hybrid([ru.ItemKNN(), Noise()]), {"weights": [[1, 9], [9, 1]]}, ratings, folds=2)
+    assert best.weights == [9, 1]
+
+
+@pytest.mark.parametrize("rows", [1, 49, 50])
+def test_a_few_purchases_are_enough(ratings, rows):
+    blend = ru.Hybrid([ru.ItemKNN(), ru.Content(PRODUCTS)]).fit(ratings.iloc[:rows].assign(rating=1))
+    assert len(blend.recommend(0)) == 5
+
+
+def test_it_predicts_only_if_a_part_does(ratings):
+    with pytest.raises(TypeError, match="only ranks"):
+        ru.Hybrid([ru.Popular(), ru.Popular("mean")]).fit(ratings).predict(ratings)
+    blend = ru.Hybrid([ru.Popular(), ru.Baseline()]).fit(ratings)
+    assert blend.weight_table("prediction").index.tolist() == ["Baseline", "(baseline)", "(constant)"]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ({"models": []}, "list or a dict"),
+        ({"models": [ru.ItemKNN]}, "list or a dict"),
+        ({"weights": [1]}, "one number for each part"),
+        ({"weights": {"ItemKNN": 1, "Other": 1}}, "ItemKNN, Popular"),
+        ({"weights": [1, -1]}, "0 or more"),
+        ({"weights": [0, 0]}, "above 0"),
+        ({"weights": [1, 1], "seed": 1}, "cannot apply"),
+    ],
+)
+def test_bad_arguments_are_named(arguments, message):
+    with pytest.raises((TypeError, ValueError), match=message):
+        ru.Hybrid(**{"models": [ru.ItemKNN(), ru.Popular()]} | arguments)
