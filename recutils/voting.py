@@ -149,7 +149,7 @@ def _pick_from_rows(
     for user in range(len(user_fallback)):
         count = _count_votes(left, user, right, similarity_is_left, vote, tally)
         for p in range(len(rules.fallback_order)):  # an item with no votes may still deserve a place
-            item = np.uint32(rules.fallback_order[p])
+            item = rules.fallback_order[p]
             score = user_fallback[user] + rules.item_fallback[item]
             if not counts[item] and not offer(picks, user, item, score, counts[item] > 0, seen, rules):
                 break
@@ -158,7 +158,7 @@ def _pick_from_rows(
             voted = reached[p]
             score = _score(vote, user, voted, totals[voted], weights[voted])
             if score >= bar:
-                offer(picks, user, voted, score, counts[voted] > 0, seen, rules)
+                offer(picks, user, np.int64(voted), score, counts[voted] > 0, seen, rules)
                 bar = bar_to_clear(picks, user)
             totals[voted], counts[voted] = 0, 0
             if vote.averaged:
