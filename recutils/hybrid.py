@@ -17,9 +17,9 @@ from .workers import cut_blocks
 
 CASES = ["new user, new item", "new user, known item", "known user, new item", "known user, known item"]
 HALF_KNOWN = 10  # ratings that put a user or an item halfway between new and known
-HEAD_START = 5  # added to every rank, so that first place does not count for far more than second
 FEWEST_RATINGS = 50  # to learn weights from
-MOST_RATINGS, MOST_USERS, SHORTLIST = 200_000, 3_000, 100  # limits on the validation work
+MOST_RATINGS, MOST_USERS = 200_000, 3_000  # limits on the validation work
+SHORTLIST = 20  # items a part: list weights are learned on the top of the list alone
 STAR_CAUTION, RANK_CAUTION = 20.0, 2.0  # how hard weights are pulled towards an even blend
 
 
@@ -48,7 +48,7 @@ class Hybrid(Recommender):
 
         The columns are the four extremes. A user or item with c ratings is c / (c + 10) known, the rest new.
         A prediction is mean + weight · (baseline − mean) + Σ weight · (part − baseline) + constant.
-        A score by ranks is Σ weight · log((number of items + 5) / (the part's rank + 5)) + constant.
+        A score by ranks is Σ weight · log((number of items + 1) / (the part's rank + 1)) + constant.
         """
         check_option("of", of, ["score", "prediction"])
         _ = self._matrix  # raises if not fitted
@@ -194,11 +194,11 @@ class Hybrid(Recommender):
 
 
 def rank_points(scores: np.ndarray) -> np.ndarray:
-    """log((last rank + 5) / (rank + 5)) along each row: steep at the top. Ties share their worst rank."""
+    """log((last rank + 1) / (rank + 1)) along each row: steep at the top. Ties share their worst rank."""
     width, keys = scores.shape[1], -rounded(scores)  # type: ignore[arg-type]
     order = np.argsort(keys)
     keys = np.take_along_axis(keys, order, axis=1)
-    by_rank = np.log((width + HEAD_START) / (np.arange(1, width + 1) + HEAD_START))
+    by_rank = np.log((width + 1) / np.arange(2, width + 2))
     ordered, points = np.zeros(scores.shape), np.empty(scores.shape)
     ordered[:, :-1] = by_rank[:-1] * (keys[:, :-1] != keys[:, 1:])
     np.put_along_axis(points, order[:, ::-1], np.maximum.accumulate(ordered[:, ::-1], axis=1), axis=1)

@@ -36,7 +36,7 @@ class Noise(ru.Recommender):
 def test_points_follow_the_formula_and_ties_share_their_worst_rank():
     scores = np.random.default_rng(0).integers(12, size=(5, 20)).astype(float)
     scores[0, :3] = -np.inf
-    assert rank_points(scores) == pytest.approx(np.log(25 / (rankdata(-scores, "max", axis=1) + 5)))
+    assert rank_points(scores) == pytest.approx(np.log(21 / (rankdata(-scores, "max", axis=1) + 1)))
 
 
 def test_fixed_weights_give_the_weighted_mean_of_stars(ratings):
