@@ -1,5 +1,8 @@
 """The math behind a notebook course on recommender systems."""
 
+from importlib import import_module
+from typing import Any
+
 from .baselines import Baseline, Popular
 from .content import Content
 from .evaluation import compare, evaluate, tune
@@ -29,4 +32,13 @@ __all__ = [
     "run_on",
     "split",
     "tune",
+    "write_pages",
 ]
+
+_LAZY = {"write_pages": ".classroom.pages"}  # classroom tools are imported on first use
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _LAZY:
+        raise AttributeError(f"module 'recutils' has no attribute {name!r}")
+    return getattr(import_module(_LAZY[name], __name__), name)
