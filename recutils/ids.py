@@ -1,6 +1,5 @@
 """The one place where ids become row and column numbers, and numbers become ids again."""
 
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -15,7 +14,7 @@ class Ids:
     """The distinct users, or items, in ascending order: a smaller id always has a smaller number."""
 
     def __init__(self, kind: str, distinct: pa.Array) -> None:
-        self.kind = kind
+        self.kind, self._distinct = kind, distinct
         self.are_text = not pa.types.is_integer(distinct.type)
         self.labels = pd.Index(distinct.to_pandas(), name=kind)
 
@@ -39,8 +38,13 @@ class Ids:
         if pa.types.is_integer(distinct.type) == self.are_text:
             fitted, asked = ("text", "an integer") if self.are_text else ("integers", "text")
             raise TypeError(f"The {self.kind} ids are {fitted}, but {distinct[0].as_py()!r} is {asked}.")
-        asked_for = distinct.to_numpy(zero_copy_only=False)
-        return self._lookup.get_indexer(pd.Index(asked_for, dtype=asked_for.dtype)).take(codes)
+        if not self.are_text:
+            return self.labels.get_indexer(distinct.to_numpy()).take(codes)
+        # Looking for the known ids among those asked for needs no lasting index of millions of strings.
+        places = pc.index_in(self._distinct, value_set=distinct.cast(self._distinct.type))
+        numbers = np.full(len(distinct), UNKNOWN)
+        numbers[places.drop_null().to_numpy()] = pc.indices_nonzero(places.is_valid()).to_numpy()
+        return numbers.take(codes)
 
     def require(self, ids: Any) -> np.ndarray:
         """The number of each id, all of which must be known."""
@@ -55,10 +59,6 @@ class Ids:
     def name(self, numbers: np.ndarray) -> Any:
         """The ids that these numbers stand for."""
         return self.labels.array.take(numbers)
-
-    @cached_property
-    def _lookup(self) -> pd.Index:
-        return self.labels.astype(object) if self.are_text else self.labels
 
 
 class UnknownId(KeyError, ValueError):

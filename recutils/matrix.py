@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from .checks import checked_ratings
 from .ids import UNKNOWN, Ids
@@ -34,6 +35,8 @@ class Matrix:
     def __init__(self, ratings: pd.DataFrame, catalog: pd.Series | None = None) -> None:
         values = checked_ratings(ratings)
         (self.users, users), (self.items, items) = number_pairs(ratings)
+        if len(values) > 2_000_000:  # Arrow would sit on the memory of its hash tables
+            pa.default_memory_pool().release_unused()
         if catalog is not None:
             rated = self.items.labels.to_series()
             self.items.find(catalog)  # raises if one has text ids and the other integers

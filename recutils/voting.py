@@ -177,7 +177,8 @@ def score_pairs(
 
 
 def score_rows(space: Space, rows: np.ndarray, votes: Rows, vote: Vote, block: slice) -> np.ndarray:
-    lists = neighbors_of(space, rows[block], ALL, wanted=votes.lengths > 0, sort_above=vote.k)
+    keep = vote.k if len(vote.column_starts) == 1 else ALL  # a lone column has use for its k nearest only
+    lists = neighbors_of(space, rows[block], keep, wanted=votes.lengths > 0, sort_above=vote.k)
     scores = np.empty((lists.height, len(vote.column_starts)))
     vote = vote._replace(row_starts=vote.row_starts[block])
     _score_rows(lists, votes, vote, Tally.of(scores.shape[1], lists, vote.k, listing=False), scores)
