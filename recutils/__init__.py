@@ -23,11 +23,13 @@ __all__ = [
     "Recommender",
     "UserKNN",
     "center",
+    "check",
     "compare",
     "evaluate",
     "keep_popular",
     "mae",
     "rating_matrix",
+    "report",
     "rmse",
     "run_on",
     "split",
@@ -35,7 +37,8 @@ __all__ = [
     "write_pages",
 ]
 
-_LAZY = {"write_pages": ".classroom.pages"}  # classroom tools are imported on first use
+# Classroom tools are imported on first use.
+_LAZY = {"check": ".classroom.checking", "report": ".classroom.checking", "write_pages": ".classroom.pages"}
 
 
 def __getattr__(name: str) -> Any:

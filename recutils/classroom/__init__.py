@@ -1,0 +1,1 @@
+"""What the notebooks share besides the math: exercises, plots and live controls."""

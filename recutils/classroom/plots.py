@@ -1,0 +1,98 @@
+"""The course's plot style, and the plots that several chapters share."""
+
+import io
+from base64 import b64encode
+from typing import Any
+
+import matplotlib.pyplot as plt
+import numpy as np
+import pandas as pd
+import seaborn as sns
+from IPython.display import display
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from PIL import Image
+
+# Okabe and Ito's palette, which stays distinct under the common kinds of colour blindness.
+BLUE, ORANGE, GREEN, RED, PURPLE, SKY = "#0072B2", "#E69F00", "#009E73", "#D55E00", "#CC79A7", "#56B4E9"
+GRAY = "#777777"
+PALETTE = [BLUE, ORANGE, GREEN, RED, PURPLE, SKY, GRAY]
+SCREEN_DPI, PICTURE_DPI = 96, 144  # drawn finer than shown, to stay sharp on dense screens
+MAX_LABELLED = 15  # rows or columns of a heatmap in which numbers still fit
+
+
+def use_style() -> None:
+    """Give all later plots the course's look."""
+    settings = {
+        "figure.figsize": (7, 3.6),
+        "figure.constrained_layout.use": True,
+        "axes.spines.top": False,
+        "axes.spines.right": False,
+        "axes.titlelocation": "left",
+        "axes.titlesize": 12,
+        "axes.titleweight": "bold",
+        "figure.titlesize": 12,
+        "figure.titleweight": "bold",
+        "legend.frameon": False,
+    }
+    sns.set_theme(context="notebook", style="ticks", palette=PALETTE, font_scale=0.9, rc=settings)
+    plt.rcParams["font.family"] = "DejaVu Sans"  # comes with matplotlib, so layouts are the same everywhere
+
+
+def label(title: Any, width: int = 32) -> str:
+    """A title or name, cut to `width` characters and safe in a plot, where `$` would start a formula."""
+    text = " ".join(str(title).split())
+    if len(text) > width:
+        text = text[: width - 1].rstrip() + "…"
+    return text.replace("$", r"\$")
+
+
+def show(alt: str, figure: Figure | None = None) -> None:
+    """Show the current figure. `alt` says what it shows, for a reader who cannot see it."""
+    data, metadata = picture(figure or plt.gcf(), alt)
+    display(data, metadata=metadata, raw=True)
+
+
+def picture(figure: Figure, alt: str) -> tuple[dict[str, Any], dict[str, Any]]:
+    """Close a figure, and give it as a notebook output: its data and its metadata."""
+    drawn, packed = io.BytesIO(), io.BytesIO()
+    figure.savefig(drawn, format="png", dpi=PICTURE_DPI, bbox_inches="tight", facecolor="white")
+    plt.close(figure)
+    image = Image.open(drawn).convert("RGB")
+    image.quantize(256, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE).save(packed, "png")
+    about = {"alt": alt, "width": image.width * SCREEN_DPI // PICTURE_DPI}
+    return {"image/png": b64encode(packed.getvalue()).decode(), "text/plain": alt}, {"image/png": about}
+
+
+def heatmap(
+    table: pd.DataFrame, title: str, legend: str, *, diverging: bool | None = None, **options: Any
+) -> Axes:
+    """Colour a table of ratings or similarities, with its gaps left blank. `legend` names the colour bar.
+
+    The colours diverge from zero if any value is negative, or with `diverging=True`.
+    `options`, such as `ax`, `fmt`, `vmin` and `vmax`, go to `seaborn.heatmap`.
+    """
+    table = table.astype(float)
+    values = table.to_numpy()[table.notna().to_numpy()]
+    if diverging is None:
+        diverging = bool((values < 0).any())
+    reach = np.abs(values).max(initial=0) or 1
+    small = max(table.shape) <= MAX_LABELLED
+    # Neither map has white in it, so a gap never looks like a value.
+    colors = (
+        {"cmap": sns.blend_palette([RED, "#DDDDDD", BLUE], as_cmap=True), "vmin": -reach, "vmax": reach}
+        if diverging
+        else {"cmap": sns.blend_palette(["#CFE3F0", BLUE, "#00304D"], as_cmap=True)}
+    )
+    defaults = {
+        "annot": small,
+        "fmt": ".0f" if (values == values.round()).all() else ".2f",
+        "linewidths": 1 if small else 0,
+        "cbar_kws": {"label": legend},
+    }
+    axes = sns.heatmap(table.rename(index=label, columns=label), **colors | defaults | options)
+    axes.set_title(title)
+    axes.tick_params(length=0)
+    plt.setp(axes.get_yticklabels(), rotation=0)
+    plt.setp(axes.get_xticklabels(), rotation=30, ha="right", rotation_mode="anchor")
+    return axes

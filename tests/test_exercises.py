@@ -1,0 +1,84 @@
+"""Every exercise in every chapter: its stub, its worked solution and its known mistakes."""
+
+import ast
+import re
+
+import pytest
+
+import recutils as ru
+from recutils.classroom import checking, exercises
+from tools import notebooks
+
+each_chapter = pytest.mark.parametrize("path", notebooks.chapters(), ids=lambda path: path.stem)
+CHECK = r'ru\.check\(\s*"(\d+\.\d+)"'
+
+
+def declared(path):
+    return exercises.of_chapter(int(path.name[:2]))
+
+
+def imports_and_functions(cells):
+    """What a solution may use: the imports and functions of the chapter's code, without running the rest."""
+    namespace = {}
+    for cell in cells:
+        if cell.cell_type == "code" and not re.search(CHECK, cell.source):
+            for node in ast.parse(re.sub(r"(?m)^[%!].*", "", cell.source)).body:
+                plain = isinstance(node, ast.FunctionDef) and all(
+                    isinstance(default, ast.Constant) for default in node.args.defaults
+                )
+                if plain or isinstance(node, ast.Import | ast.ImportFrom):
+                    exec(ast.unparse(node), namespace)
+    return namespace
+
+
+@each_chapter
+def test_a_chapter_has_three_to_five_exercises_and_an_open_question(path):
+    cells, numbers = notebooks.read(path).cells, list(declared(path))
+    assert 3 <= len(numbers) <= 5
+    assert numbers == [f"{int(path.name[:2])}.{place + 1}" for place in range(len(numbers))]
+    lesson = cells[: notebooks.solutions_start(notebooks.read(path))]
+    prose = "\n".join(cell.source for cell in lesson if cell.cell_type == "markdown")
+    code = "\n".join(cell.source for cell in lesson if cell.cell_type == "code")
+    assert re.findall(r"(?m)^### Exercise (\d+\.\d+)", prose) == numbers
+    assert len(re.findall(r"(?m)^### Open question", prose)) == 1
+    for statement in re.split(r"(?m)^### Exercise ", prose)[1:]:
+        assert "<summary>Hint</summary>" in statement.split("\n### ")[0]
+    assert re.findall(CHECK, code) == numbers
+    assert code.rindex("ru.report()") > code.rindex("ru.check(")
+
+
+@each_chapter
+def test_untouched_exercises_are_waiting(path):
+    for cell in notebooks.read(path).cells:
+        if cell.cell_type == "code" and (number := re.search(CHECK, cell.source)):
+            assert f"Exercise {number[1]}: waiting." in "".join(out.get("text", "") for out in cell.outputs)
+
+
+@each_chapter
+def test_each_worked_solution_passes_its_check(path, capsys):
+    notebook = notebooks.read(path)
+    start = notebooks.solutions_start(notebook)
+    assert {cell.cell_type for cell in notebook.cells[start:]} == {"markdown"}
+    namespace, solved = imports_and_functions(notebook.cells[:start]), []
+    for folded in re.findall(
+        r"(?s)<details>.*?</details>", "".join(c.source for c in notebook.cells[start:])
+    ):
+        for code in re.findall(r"(?s)```python\n(.*?)```", folded):
+            if number := re.search(CHECK, code):
+                exec(code, namespace)
+                assert f"Exercise {number[1]}: correct." in capsys.readouterr().out
+                solved.append(number[1])
+    assert solved == list(declared(path))
+
+
+@pytest.mark.parametrize("chapter", exercises.chapters())
+def test_each_known_mistake_gets_its_message(chapter, capsys):
+    for number, exercise in exercises.of_chapter(chapter).items():
+        assert exercise.judge(exercise.right).status == checking.CORRECT
+        if isinstance(exercise, checking.Function):
+            errors = [out for out in exercise._quiet_outcomes(exercise.right) if isinstance(out, Exception)]
+            assert len(exercise.inputs) > 1 and not errors, number
+        assert exercise.mistakes, f"{number} names no mistake"
+        for message, wrong in exercise.mistakes.items():
+            ru.check(number, wrong)
+            assert f"Exercise {number}: not yet. {message}" in capsys.readouterr().out
