@@ -6,6 +6,11 @@ from typing import Any
 from .baselines import Baseline, Popular
 from .content import Content
 from .evaluation import compare, evaluate, tune
+from .files.datasets import Dataset, load
+from .files.export import write_csv
+from .files.products import read_products
+from .files.ratings import read_ratings
+from .files.survey import read_survey
 from .hybrid import Hybrid
 from .metrics import mae, rmse
 from .neighbors import ItemKNN, UserKNN
@@ -17,6 +22,7 @@ from .workers import run_on
 __all__ = [
     "Baseline",
     "Content",
+    "Dataset",
     "Hybrid",
     "ItemKNN",
     "Popular",
@@ -27,13 +33,18 @@ __all__ = [
     "compare",
     "evaluate",
     "keep_popular",
+    "load",
     "mae",
     "rating_matrix",
+    "read_products",
+    "read_ratings",
+    "read_survey",
     "report",
     "rmse",
     "run_on",
     "split",
     "tune",
+    "write_csv",
     "write_pages",
 ]
 

@@ -1,0 +1,1 @@
+"""Files in and out: the three readers, the named data sets, and CSV export."""

@@ -1,0 +1,23 @@
+"""The readers on real files, against counts that were worked out without them."""
+
+import csv
+import json
+
+import pytest
+
+import recutils as ru
+
+
+def test_every_real_file_gives_its_counts(real_data):
+    with open(real_data / "expected.csv", newline="") as file:
+        cases = list(csv.DictReader(file))
+    assert len(cases) >= 30
+    for case in cases:
+        table = getattr(ru, case["reader"])(real_data / case["file"], **json.loads(case["arguments"] or "{}"))
+        assert table["item"].nunique() == int(case["items"]), case
+        if case["reader"] == "read_products":
+            assert table["item"].is_unique and not table["title"].str.contains("<span|&amp;").any(), case
+        else:
+            assert len(table) == int(case["ratings"]), case
+            assert table["user"].nunique() == int(case["users"]), case
+            assert table["rating"].sum() == pytest.approx(float(case["rating_sum"])), case
