@@ -3,8 +3,10 @@
 from importlib import import_module
 from typing import Any
 
+from .als import ALS
 from .baselines import Baseline, Popular
 from .content import Content
+from .ease import EASE
 from .evaluation import compare, evaluate, tune
 from .files.datasets import Dataset, load
 from .files.export import write_csv
@@ -20,6 +22,8 @@ from .tables import center, keep_popular, rating_matrix
 from .workers import run_on
 
 __all__ = [
+    "ALS",
+    "EASE",
     "Baseline",
     "Content",
     "Dataset",

@@ -1,0 +1,75 @@
+import tracemalloc
+
+import dense
+import numpy as np
+import pandas as pd
+import pytest
+from numpy.testing import assert_allclose
+from pandas.testing import assert_frame_equal
+
+import recutils as ru
+from recutils import ease
+from recutils.matrix import Matrix
+
+RATINGS = dense.long_form(dense.random_cells(np.random.default_rng(2), 20, 9, density=0.5))
+
+
+def one_regression_an_item(entries, penalties):
+    weights = np.zeros((len(penalties),) * 2)
+    for item in range(len(penalties)):
+        rest = np.arange(len(penalties)) != item
+        inputs = np.vstack([entries[:, rest], np.diag(np.sqrt(penalties[rest]))])
+        weights[rest, item] = np.linalg.lstsq(inputs, np.r_[entries[:, item], np.zeros(rest.sum())])[0]
+    return weights
+
+
+@pytest.mark.parametrize("shape", [(30, 11), (9, 25)], ids=["many users", "few users"])
+@pytest.mark.parametrize(("penalty", "popular", "dislike"), [(3, 0, 1), (50, 2, 0.2), (0.1, 1, -1)])
+def test_scores_are_those_of_a_regression_on_the_other_items(shape, penalty, popular, dislike, monkeypatch):
+    monkeypatch.setattr(ease, "BAND", 4)
+    cells = dense.random_cells(np.random.default_rng(0), *shape, density=0.6)
+    entries = np.nan_to_num(np.interp(cells, [1, 5], [dislike, 1]))
+    scores = entries @ one_regression_an_item(entries, penalty + popular * (entries**2).sum(axis=0))
+    model = ru.EASE(penalty, popular_penalty=popular, dislike=dislike).fit(dense.long_form(cells))
+    picks = model.recommend(n=25)
+    assert_allclose(picks["score"], scores[picks["user"], picks["item"]], atol=1e-9)
+
+
+def test_a_purchase_counts_as_a_top_rating():
+    purchases = ru.EASE().fit(RATINGS.assign(rating=1))
+    assert_frame_equal(purchases.recommend(), ru.EASE(dislike=1).fit(RATINGS).recommend())
+
+
+def test_newcomers():
+    model, own = ru.EASE().fit(RATINGS), RATINGS[RATINGS["user"] == 4].set_index("item")["rating"]
+    assert_frame_equal(model.recommend_for(own), model.recommend(4).drop(columns="user"))
+    blank = model.recommend_for({})
+    assert blank["item"].tolist() == ru.Popular().fit(RATINGS).recommend_for({})["item"].tolist()
+    assert set(blank["source"]) == {"baseline"}
+
+
+def test_items_with_no_ratings_get_no_opinion_and_do_not_count_towards_the_limit(monkeypatch):
+    monkeypatch.setattr(ease, "MAX_ITEMS", 9)
+    model = ru.EASE()._fit_on(Matrix(RATINGS, pd.Series([-1, 99])), RATINGS)
+    assert_frame_equal(model.recommend(deny=[-1, 99]), ru.EASE().fit(RATINGS).recommend())
+    assert set(model.recommend(allow=[-1, 99])["source"]) == {"baseline"}
+
+
+def test_too_many_items_are_refused_before_the_table_is_made():
+    ratings = pd.DataFrame({"user": 0, "item": range(ease.MAX_ITEMS + 1), "rating": 1})
+    Matrix(ratings)  # compiling takes memory too
+    tracemalloc.start()
+    try:
+        with pytest.raises(
+            ValueError, match="at most 20,000 rated items, and these 20,001 would need 3.2 GB"
+        ):
+            ru.EASE().fit(ratings)
+        assert tracemalloc.get_traced_memory()[1] < 20e6
+    finally:
+        tracemalloc.stop()
+
+
+@pytest.mark.parametrize(("name", "value"), [("penalty", 0), ("popular_penalty", -1), ("dislike", "low")])
+def test_a_bad_setting_is_named(name, value):
+    with pytest.raises(ValueError, match=name):
+        ru.EASE(**{name: value})
