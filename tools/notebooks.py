@@ -39,7 +39,7 @@ def setup_source(source: str = "") -> str:
 def stamp_setup(notebook: NotebookNode, source: str = "") -> None:
     """Make the setup cell the first code cell, in place of any older one."""
     first = next(place for place, cell in enumerate(notebook.cells) if cell.cell_type == "code")
-    if not notebook.cells[first].source.startswith("# Setup"):
+    if not notebook.cells[first].source.startswith("# Setup. On Colab"):
         notebook.cells.insert(first, nbformat.v4.new_code_cell())
     notebook.cells[first].source = setup_source(source)
 

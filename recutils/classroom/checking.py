@@ -155,13 +155,12 @@ def same(given: Any, right: Any, tolerance: float, ordered: bool = False) -> boo
     if isinstance(right, Exception):
         return type(given) is type(right)
     if isinstance(right, pd.DataFrame | pd.Series) and isinstance(given, type(right)):
-        if right.index.equals(pd.RangeIndex(len(right))) and isinstance(right, pd.DataFrame):
-            given = given.reset_index(drop=True)  # mere row numbers are not part of the answer
-        if not ordered:
-            given, right = (t.iloc[np.argsort([str(label) for label in t.index])] for t in (given, right))
-        if isinstance(right, pd.Series):
-            return all_same(given.index, right.index) and all_same(given, right)
-        return set(given) == set(right) and all_same([given[c] for c in right], [right[c] for c in right])
+        labelled = isinstance(right, pd.Series) or not right.index.equals(pd.RangeIndex(len(right)))
+        if isinstance(right, pd.DataFrame):
+            if set(given) != set(right):
+                return False
+            given = given[right.columns]
+        return all_same(_rows(given, labelled, ordered), _rows(right, labelled, ordered))
     if isinstance(right, pd.Series | Mapping):
         if not isinstance(given, pd.Series | Mapping) or len(given) != len(right):
             return False
@@ -179,8 +178,16 @@ def same(given: Any, right: Any, tolerance: float, ordered: bool = False) -> boo
     if isinstance(right, str):
         return isinstance(given, str) and given.strip().casefold() == right.strip().casefold()
     if isinstance(right, Real) and isinstance(given, Real):
-        return bool(np.isclose(float(given), float(right), rtol=1e-9, atol=tolerance))
+        return bool(right - tolerance - 1e-12 <= given <= right + tolerance + 1e-12)
     return bool(given == right)
+
+
+def _rows(table: Any, labelled: bool, ordered: bool) -> list[tuple[Any, ...]]:
+    """A table's rows, with their labels unless those are mere row numbers, and sorted if order is free."""
+    rows = list(pd.DataFrame(table).itertuples(index=labelled, name=None))
+    if not ordered:
+        rows.sort(key=lambda row: [f"{cell:.6g}" if isinstance(cell, Real) else str(cell) for cell in row])
+    return rows
 
 
 def _has_blank(answer: Any) -> bool:

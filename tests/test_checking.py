@@ -1,0 +1,118 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+import recutils as ru
+from recutils.classroom import checking, exercises
+from recutils.classroom.checking import Function, Value, same
+
+GAP = "You counted a gap as a zero."
+MEAN = Function(
+    lambda ratings: ratings.mean(),
+    inputs=[(pd.Series([1.0, 2]),), (pd.Series([5, None, 3]),)],
+    mistakes={GAP: lambda ratings: ratings.fillna(0).mean()},
+)
+PAPER = Value(2 / 3, mistakes={"You divided by four.": 0.5})
+
+
+def half_written(ratings):
+    known = ...
+    return known.mean()
+
+
+@pytest.mark.parametrize(
+    ("exercise", "answer", "status", "words"),
+    [
+        (PAPER, ..., "waiting", "three dots"),
+        (PAPER, [..., ...], "waiting", "three dots"),
+        (PAPER, 0.67, "correct", ""),
+        (PAPER, np.float32(0.66), "correct", ""),
+        (PAPER, 0.7, "not yet", "Your answer: 0.7"),
+        (PAPER, 0.5, "not yet", "You divided by four."),
+        (PAPER, "0.67", "not yet", "should be a number"),
+        (PAPER, pd.Series([0.67]), "not yet", "should be a number"),
+        (MEAN, lambda ratings: ..., "waiting", "three dots"),
+        (MEAN, lambda ratings: None, "waiting", "return"),
+        (MEAN, half_written, "waiting", "three dots"),
+        (MEAN, np.nanmean, "correct", "all 2 trials"),
+        (MEAN, lambda ratings: ratings.sum() / len(ratings), "not yet", GAP),
+        (MEAN, lambda ratings: 1.5, "not yet", "Expected: 4\n  Your result: 1.5"),
+        (MEAN, lambda ratings: ratings.average(), "not yet", "AttributeError"),
+        (MEAN, lambda: 4, "not yet", "TypeError"),
+        (MEAN, 4.0, "not yet", "the function itself"),
+    ],
+)
+def test_verdicts(exercise, answer, status, words):
+    verdict = exercise.judge(answer)
+    assert verdict.status == status and words in verdict.remark
+
+
+def test_an_answer_that_changes_its_input_spoils_no_later_check():
+    def vandal(ratings):
+        ratings[:] = 9
+        return 9
+
+    assert "ratings: \n    0    1.0\n    1    2.0" in MEAN.judge(vandal).remark
+
+
+SERIES, TABLE = (
+    pd.Series({"a": 1.0, "b": np.nan}),
+    pd.DataFrame({"x": [1, 2], "y": ["p", "q"]}, index=["a", "b"]),
+)
+
+
+@pytest.mark.parametrize(
+    ("given", "right", "expected"),
+    [
+        (SERIES[::-1], SERIES, True),
+        ({"b": np.nan, "a": 1}, SERIES, True),
+        (SERIES.fillna(0), SERIES, False),
+        (SERIES.dropna(), SERIES, False),
+        (SERIES.set_axis(["a", "c"]), SERIES, False),
+        (TABLE.iloc[::-1, ::-1], TABLE, True),
+        (TABLE.set_axis(["c", "d"]), TABLE, False),
+        (TABLE.assign(x=[1, 3]), TABLE, False),
+        (TABLE, TABLE.reset_index(drop=True), True),
+        (TABLE[::-1], TABLE.reset_index(drop=True), True),
+        (pd.Index(["A ", "b"]), ["a", "b"], True),
+        (["b", "a"], ["a", "b"], False),
+        (["b", "a"], {"a", "b"}, True),
+        ("ab", ["a", "b"], False),
+        (np.eye(2), [[1, 0], [0, 1]], True),
+        (np.True_, True, True),
+        (None, np.nan, False),
+        (np.inf, 1.0, False),
+    ],
+)
+def test_what_counts_as_the_same(given, right, expected):
+    assert same(given, right, 1e-6) == expected
+
+
+def test_order_counts_where_it_is_asked_for():
+    for right in [SERIES, TABLE, TABLE.reset_index(drop=True)]:
+        assert same(right, right, 0, ordered=True) and not same(right[::-1], right, 0, ordered=True)
+
+
+@pytest.mark.parametrize(
+    "answer", [object(), len, {1: 2}, {1}, [[1], 2], np.zeros((2, 2)), TABLE.T, pd.NA, 1j, 10**400]
+)
+def test_no_answer_of_the_wrong_kind_raises(answer):
+    for right in [0.5, "a", [1, 2], {"a"}, {"a": 1}, SERIES, TABLE]:
+        assert Value(right).judge(answer).status == "not yet"
+
+
+def test_the_report_gives_the_latest_result_of_every_exercise(monkeypatch, capsys):
+    monkeypatch.setattr(checking, "results", {})
+    monkeypatch.setattr(exercises, "of_chapter", lambda chapter: {"1.1": PAPER, "1.2": MEAN, "1.3": PAPER})
+    for number, answer in [("1.1", 0.5), ("1.1", 0.67), ("1.2", ...)]:
+        ru.check(number, answer)
+    capsys.readouterr()
+    ru.report()
+    assert capsys.readouterr().out.splitlines() == [
+        "Chapter 1: 1 of 3 correct",
+        "  Exercise 1.1: correct",
+        "  Exercise 1.2: waiting",
+        "  Exercise 1.3: not run",
+    ]
+    with pytest.raises(ValueError, match='no exercise "1.9"'):
+        ru.check("1.9", 1)

@@ -1,0 +1,66 @@
+"""The two lists of dependencies agree, and the package works away from the checkout."""
+
+import re
+import shutil
+import sys
+import tomllib
+from pathlib import Path
+
+import pytest
+from packaging.requirements import Requirement
+
+import recutils as ru
+from tools import export, notebooks, sandbox
+
+PROJECT = tomllib.loads((notebooks.ROOT / "pyproject.toml").read_text())["project"]
+
+
+def requirements(*extras):
+    return PROJECT["dependencies"] + [
+        line for extra in extras for line in PROJECT["optional-dependencies"][extra]
+    ]
+
+
+def test_environment_yml_lists_what_pyproject_does():
+    text = (notebooks.ROOT / "environment.yml").read_text().split("dependencies:")[1]
+    listed = {line.replace("-base", "") for line in re.findall(r"(?m)^  - (.+)$", text)}
+    python = f"python{PROJECT['requires-python']}"
+    assert listed == {python, "pip", "pip:", *requirements("course", "lab", "dask", "test")}
+
+
+def test_requirements_are_lower_bounds_that_colab_already_meets():
+    shipped = dict(
+        re.findall(r"(?m)^(\S+)==(\S+)$", (notebooks.ROOT / "tools/colab_versions.txt").read_text())
+    )
+    for requirement in map(Requirement, requirements("course")):
+        assert {clause.operator for clause in requirement.specifier} == {">="}
+        assert requirement.name not in shipped or shipped[requirement.name] in requirement.specifier
+
+
+def test_importing_the_package_imports_no_classroom_code_or_plots(tmp_path):
+    loaded = sandbox.run(
+        sys.executable, "-c", "import sys, recutils; print(*sys.modules)", cwd=tmp_path
+    ).split()
+    assert not {"recutils.classroom", "matplotlib", "sklearn", "ipywidgets", "IPython"} & set(loaded)
+
+
+@pytest.fixture(scope="module")
+def elsewhere(tmp_path_factory):
+    return sandbox.Environment(sys.executable, tmp_path_factory.mktemp("venv"))
+
+
+@pytest.mark.extended
+@pytest.mark.parametrize("route", ["wheel", "git"])
+def test_an_installed_copy_loads_the_data_and_runs_a_copied_chapter(elsewhere, route, tmp_path_factory):
+    source, work = tmp_path_factory.mktemp(route), tmp_path_factory.mktemp("work")
+    url = export.build_wheel(source).as_uri() if route == "wheel" else sandbox.git_url(source)
+    elsewhere.pip("uninstall", "-y", "recutils")
+    elsewhere.pip("install", "--no-compile", f"recutils[course] @ {url}")
+    script = """
+import recutils as ru
+print(ru.__file__, *(len(ru.load(name).ratings) for name in ["tv_survey", "movielens", "shop"]), sep="\\n")
+"""
+    file, *sizes = sandbox.run(elsewhere.python, "-c", script, cwd=work).splitlines()
+    assert Path(file).is_relative_to(elsewhere.folder)
+    assert sizes == [str(len(ru.load(name).ratings)) for name in ["tv_survey", "movielens", "shop"]]
+    assert " passed" in elsewhere.check_notebook(Path(shutil.copy(notebooks.chapters([1])[0], work)))

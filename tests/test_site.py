@@ -1,0 +1,75 @@
+"""The site that `make site` built: its links, formulas, pictures and search."""
+
+from functools import cache
+from urllib.parse import unquote, urlsplit
+
+import pytest
+
+import recutils as ru
+from tools import browsers, notebooks
+
+pytestmark = pytest.mark.extended
+SITE = notebooks.ROOT / "build" / "site"
+
+
+@cache
+def parsed(path):
+    from bs4 import BeautifulSoup
+
+    return BeautifulSoup(path.read_text(encoding="utf-8"), "html.parser")
+
+
+@pytest.fixture(scope="module")
+def page():
+    with browsers.browser_page() as page:
+        yield page
+
+
+def test_every_link_has_its_target_and_nothing_is_fetched_from_elsewhere():
+    pages = [path for path in SITE.rglob("*.html") if "_static" not in path.parts]
+    assert len(pages) > len(notebooks.chapters())
+    faults = []
+    for path in pages:
+        for tag in parsed(path).select("a[href], link[href], script[src], img[src]"):
+            url = urlsplit(tag.get("href") or tag.get("src"))
+            target = (path.parent / unquote(url.path)).resolve() if url.path and not url.scheme else path
+            if url.scheme:
+                sound = tag.name == "a" or url.scheme == "data"
+            else:
+                sound = target.is_file() and (not url.fragment or url.fragment in ids(target))
+            if not sound:
+                faults.append(f"{path.name}: {url.geturl()}")
+    assert not faults
+
+
+@cache
+def ids(path):
+    return {tag["id"] for tag in parsed(path).select("[id]")}
+
+
+def test_the_reference_has_every_public_name():
+    assert {f"recutils.{name}" for name in ru.__all__} <= ids(SITE / "docs" / "reference.html")
+
+
+@pytest.mark.parametrize("path", notebooks.chapters(), ids=lambda path: path.stem)
+def test_a_chapter_shows_its_formulas_and_pictures(page, path):
+    file = SITE / "notebooks" / f"{path.stem}.html"
+    page.goto(file.as_uri())
+    if formulas := len(parsed(file).select("article .math")):
+        page.evaluate("MathJax.startup.promise")
+        assert page.locator("article .math mjx-container").count() == formulas
+    # MathJax shows an unknown command in red, and any other fault as an error.
+    assert not page.locator("mjx-merror, mjx-assistive-mml [mathcolor=red]").all_text_contents()
+    prose = parsed.__wrapped__(file).article
+    for tag in prose.select(".math, .cell, pre, code"):
+        tag.extract()
+    assert "\\" not in prose.text and "$$" not in prose.text  # TeX that was not taken for a formula
+
+    outputs = [output for cell in notebooks.read(path).cells for output in cell.get("outputs", [])]
+    alts = [out.metadata["image/png"].alt for out in outputs if "image/png" in out.get("data", {})]
+    assert [image["alt"] for image in parsed(file).select(".cell_output img")] == alts
+
+
+def test_search_finds_a_chapter(page):
+    page.goto(f"{(SITE / 'search.html').as_uri()}?q=cosine")
+    page.locator("#search-results a[href*='03_user_user_cosine']").first.wait_for()

@@ -1,0 +1,149 @@
+"""The commands that save and export chapters, and the helpers that chapters share."""
+
+import sys
+import types
+
+import ipywidgets as widgets
+import matplotlib.pyplot as plt
+import nbformat
+import pandas as pd
+import pytest
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
+
+from recutils.classroom import chapter, controls, plots
+from tools import export, notebooks, run_notebooks
+
+plt.switch_backend("agg")
+
+
+def test_saving_drops_widgets_and_timings_and_gives_the_same_bytes_each_time(tmp_path):
+    for name in "ab":
+        outputs = [
+            new_output("stream", text="one\n"),
+            new_output("display_data", {notebooks.WIDGET: {"model_id": name}}),
+            new_output("stream", text="two\n"),
+        ]
+        cells = [
+            new_code_cell("x", outputs=outputs, metadata={"execution": {"at": name}}),
+            new_code_cell("x"),
+        ]
+        notebook = new_notebook(cells=cells, metadata={"widgets": name})
+        for _ in range(2):
+            notebooks.stamp_setup(notebook)
+        notebooks.save(notebook, tmp_path / name)
+    assert (tmp_path / "a").read_bytes() == (tmp_path / "b").read_bytes()
+    saved = notebooks.read(tmp_path / "a")
+    nbformat.validate(saved)
+    assert [cell.source for cell in saved.cells] == [notebooks.setup_source(), "x", "x"]
+    assert [output.text for output in saved.cells[1].outputs] == ["one\ntwo\n"]
+
+
+def test_an_authors_own_first_cell_is_never_taken_for_the_setup_cell():
+    notebook = new_notebook(
+        cells=[new_markdown_cell("# 1. Title"), new_code_cell("# Setup of a test\nx = 1")]
+    )
+    notebooks.stamp_setup(notebook)
+    assert [cell.source for cell in notebook.cells[1:]] == [
+        notebooks.setup_source(),
+        "# Setup of a test\nx = 1",
+    ]
+
+
+def test_other_data_is_never_saved_over_the_course(monkeypatch, capsys):
+    monkeypatch.setenv("RECUTILS_DATASET", "movielens")
+    monkeypatch.setattr(sys, "argv", ["run_notebooks", "99"])
+    with pytest.raises(SystemExit):
+        run_notebooks.main()
+    assert "RECUTILS_DATASET is set" in capsys.readouterr().err
+
+
+def test_the_student_edition_has_exercises_and_hints_but_no_solutions_or_outputs(tmp_path):
+    export.export("student", tmp_path)
+    for path in notebooks.chapters():
+        cells = notebooks.read(tmp_path / path.name).cells
+        text = "\n".join(cell.source for cell in cells)
+        assert "<summary>Hint" in text and "ru.report()" in text
+        assert "<summary>Solution" not in text and not any(cell.get("outputs") for cell in cells)
+
+
+@pytest.mark.parametrize(
+    ("source", "installed", "badge"),
+    [
+        ("https://github.com/ada/course", "git+https://github.com/ada/course", "ada/course/blob/main/colab"),
+        ("git+https://github.com/ada/course.git@v1", None, "ada/course/blob/v1/colab"),
+        ("https://github.com/ada/course/releases/download/v1/recutils-0.1.0-py3-none-any.whl", None, None),
+        ('/content/drive/MyDrive/Ada\'s "class"/recutils-0.1.0-py3-none-any.whl', None, None),
+    ],
+)
+def test_the_colab_edition_points_at_its_source(tmp_path, source, installed, badge):
+    export.export("colab", tmp_path / "colab", source)
+    name = notebooks.chapters()[0].name
+    cells, namespace = notebooks.read(tmp_path / "colab" / name).cells, {}
+    exec(next(cell.source for cell in cells if cell.cell_type == "code"), namespace)
+    assert namespace["SOURCE"] == (installed or source)
+    assert f"/github/{badge}/{name})" in cells[0].source if badge else "Open in Colab" not in cells[0].source
+
+
+@pytest.mark.parametrize("source", ["recutils", "dist/recutils.whl", "https://token@github.com/ada/course"])
+def test_a_source_that_colab_cannot_safely_use_is_refused(source):
+    with pytest.raises(SystemExit, match="SOURCE"):
+        export.installable(source)
+
+
+def test_the_setup_cell_mounts_drive_before_it_installs_from_there(monkeypatch):
+    calls = []
+    colab = types.SimpleNamespace(drive=types.SimpleNamespace(mount=calls.append), files=None)
+    monkeypatch.setitem(sys.modules, "google.colab", colab)
+    monkeypatch.setattr("importlib.util.find_spec", lambda name: None)
+    monkeypatch.setattr("subprocess.run", lambda command, check: calls.append(command[-1]))
+    exec(notebooks.setup_source("/content/drive/My Drive/r.whl"), {})
+    assert calls[0] == "/content/drive"
+    assert calls[1].startswith("recutils[course] @ file://") and calls[1].endswith("/My%20Drive/r.whl")
+
+
+def test_the_variable_overrides_the_data_set_and_no_path_is_printed(tmp_path, monkeypatch, capsys):
+    (tmp_path / "mine.csv").write_text("user,item,rating\na,x,5\nb,x,3\nb,y,4\n")
+    (tmp_path / "titles.csv").write_text("item,title\nx,Kettle\ny,Teapot\n")
+    monkeypatch.setenv("RECUTILS_DATASET", str(tmp_path / "mine.csv"))
+    monkeypatch.setenv("RECUTILS_PRODUCTS", str(tmp_path / "titles.csv"))
+    data = chapter.load("shop", text=True)
+    assert capsys.readouterr().out == "mine.csv: 3 ratings of 2 items by 2 users.\n"
+    assert list(chapter.with_titles(data.ratings, data.products)["item"]) == ["Kettle", "Kettle", "Teapot"]
+
+
+@pytest.mark.parametrize(("products", "reviews", "expected"), [(20, 100, 100), (19, 100, 1), (20, 49, 20)])
+def test_the_floor_is_lowered_only_when_under_20_products_reach_it(products, reviews, expected, capsys):
+    assert chapter.floor(pd.DataFrame({"item": list(range(products)) * reviews}), 100) == expected
+    assert (f"lowered to {expected}." in capsys.readouterr().out) == (expected != 100)
+
+
+def test_fallbacks_are_noted_only_when_they_are_the_most(capsys):
+    chapter.note_fallbacks(pd.DataFrame({"source": ["model", "baseline"]}))
+    assert capsys.readouterr().out == ""
+    chapter.note_fallbacks(0.25)
+    assert "75% of these are fallbacks" in capsys.readouterr().out
+
+
+def test_titles_that_would_read_alike_stay_apart():
+    products = pd.DataFrame({"item": ["a", "b", "c"], "title": ["Teapot, red", "Teapot, blue", None]})
+    assert list(chapter.titles(products, width=8)) == ["Teapot,… (a)", "Teapot,… (b)", "c"]
+
+
+def test_a_heatmap_leaves_gaps_blank_centres_on_zero_and_keeps_titles_as_text():
+    axes = plots.heatmap(pd.DataFrame({r"$\nonsense$": [-0.2, None], "b": [1, 0]}), "Title", "similarity")
+    mesh = axes.collections[0]
+    assert mesh.get_clim() == (-1, 1) and mesh.get_array().mask.sum() == 1
+    data, metadata = plots.picture(axes.figure, "A heatmap")  # a formula would raise here
+    assert data["text/plain"] == metadata["image/png"]["alt"] == "A heatmap"
+
+
+def test_a_live_view_follows_its_control_keeps_text_as_text_and_shows_errors(monkeypatch):
+    shown, slider = [], widgets.IntSlider(2)
+    monkeypatch.setattr(controls, "_show", lambda widget, data, metadata: shown.append((widget, data)))
+    controls.live(lambda k: [f"<b>{6 / k}", pd.DataFrame({"<i>": [k]})], "", k=slider)
+    screen = shown[0][0].children[-1]
+    assert shown[1][1] == {"text/plain": "<b>3.0"}
+    slider.value = 3
+    assert "&lt;b&gt;2.0" in screen.value and "<i>" not in screen.value
+    slider.value = 0
+    assert "ZeroDivisionError" in screen.value

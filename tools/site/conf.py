@@ -1,0 +1,77 @@
+"""Sphinx settings for `make site`. The pages are the repository's own files, as GitHub shows them."""
+
+import html
+import json
+import re
+import shutil
+from pathlib import Path
+from typing import Any
+
+project = html_title = "Recommender systems"
+copyright = "Prose: CC BY 4.0. Code: MIT"
+root_doc = "README"
+include_patterns = ["README.md", "notebooks/*.ipynb", "docs/*.md", "docs/*.rst", "*/README.md"]
+exclude_patterns = [".*", "build", "colab"]
+extensions = [
+    "myst_nb",
+    "sphinx.ext.autodoc",
+    "sphinx.ext.mathjax",
+    "sphinx.ext.viewcode",
+    "sphinx_copybutton",
+    "sphinx-mathjax-offline",
+]
+
+nb_execution_mode = "off"
+myst_enable_extensions = ["dollarmath"]
+myst_dmath_double_inline = True
+myst_heading_anchors = 3
+default_role = "code"
+autodoc_member_order = "bysource"
+autodoc_typehints = "none"
+toc_object_entries_show_parents = "hide"
+
+html_theme = "furo"
+html_static_path = ["course.css"]
+html_css_files = ["course.css"]
+html_copy_source = False
+html_use_index = False
+html_domain_indices = False
+
+CONTENTS = {"Chapters": "notebooks/*", "Look-up": "docs/*\n*/README"}
+
+
+def prepare_page(_app: Any, name: str, source: list[str]) -> None:
+    if name == root_doc:
+        for caption, pages in CONTENTS.items():
+            source[0] += f"\n\n```{{toctree}}\n:hidden:\n:glob:\n:caption: {caption}\n\n{pages}\n```\n"
+    elif name.startswith("notebooks/"):
+        source[0] = json.dumps(for_readers(json.loads(source[0])))
+
+
+def for_readers(notebook: dict[str, Any]) -> dict[str, Any]:
+    """The notebook without its setup cell, and with its pictures as HTML, which keeps each one's alt text."""
+    notebook["cells"] = [
+        cell for cell in notebook["cells"] if not "".join(cell["source"]).startswith("# Setup.")
+    ]
+    for output in (output for cell in notebook["cells"] for output in cell.get("outputs", [])):
+        if about := output.get("metadata", {}).get("image/png"):
+            png, alt = "".join(output["data"]["image/png"]), html.escape(about["alt"])
+            tag = f'<img alt="{alt}" width="{about["width"]}" src="data:image/png;base64,{png}">'
+            output["data"] = {"text/html": tag}
+    return notebook
+
+
+def mark_examples(_app: Any, _what: str, _name: str, _object: Any, _options: Any, lines: list[str]) -> None:
+    """In our docstrings, an indented block after a colon is code."""
+    lines[:] = re.sub(r":\n\n(?= {4})", "::\n\n", "\n".join(lines)).split("\n")
+
+
+def add_front_page(app: Any, error: Exception | None) -> None:
+    if error is None:
+        shutil.copy(Path(app.outdir, f"{root_doc}.html"), Path(app.outdir, "index.html"))
+
+
+def setup(app: Any) -> None:
+    app.connect("source-read", prepare_page)
+    app.connect("autodoc-process-docstring", mark_examples)
+    app.connect("build-finished", add_front_page)
