@@ -1,0 +1,59 @@
+"""Chapter 1: means with gaps, sparsity, and the two forms of a table."""
+
+import pandas as pd
+
+from ..checking import Function, Value
+
+GAP_AS_ZERO = "You counted a gap as a zero. Divide by the number of ratings that exist."
+SMALL = pd.DataFrame({"Dune": [5, None, 4], "Up": [3, 2, None]}, index=["Ana", "Ben", "Cy"])
+JOKES = pd.DataFrame({"pun": [0, -4], "riddle": [6, None], "limerick": [None, 8]}, index=["Ana", "Ben"])
+MATRICES = [table.rename_axis(index="user", columns="item") for table in (SMALL, JOKES)]
+
+
+def mean_rating(ratings: list[float | None]) -> float:
+    return pd.Series(ratings).mean()
+
+
+def sparsity(wide: pd.DataFrame) -> float:
+    return wide.isna().to_numpy().mean()
+
+
+def count_and_mean(ratings: pd.DataFrame, by: str = "user") -> pd.DataFrame:
+    return ratings.groupby(by)["rating"].agg(["count", "mean"])
+
+
+def _long(wide: pd.DataFrame) -> pd.DataFrame:
+    return wide.reset_index().melt(id_vars="user", value_name="rating").dropna()
+
+
+EXERCISES = {
+    "1.1": Value(10 / 3, mistakes={GAP_AS_ZERO: 10 / 5, "That is the sum. Now divide it.": 10}),
+    "1.2": Function(
+        mean_rating,
+        inputs=[([5, None, 4],), ([2, 3, 4, 5],), ([None, None, 1],), ([0, None, 6, -3],)],
+        mistakes={
+            GAP_AS_ZERO: lambda ratings: pd.Series(ratings).fillna(0).mean(),
+            "You skipped a real rating of 0. Test for a gap with `is None`.": lambda ratings: mean_rating(
+                [rating for rating in ratings if rating]
+            ),
+        },
+    ),
+    "1.3": Function(
+        sparsity,
+        inputs=[(wide,) for wide in [*MATRICES, MATRICES[0].head(1)]],
+        mistakes={
+            "That is the share of cells with a rating. Sparsity is the share of gaps.": lambda wide: (
+                1 - sparsity(wide)
+            ),
+            "That is the number of gaps. Divide it by the number of cells.": lambda wide: (
+                sparsity(wide) * wide.size
+            ),
+            "That is a percentage. Give a share from 0 to 1.": lambda wide: 100 * sparsity(wide),
+        },
+    ),
+    "1.4": Function(
+        count_and_mean,
+        inputs=[(_long(wide),) for wide in MATRICES],
+        mistakes={"That has a row for each item. Group by user.": lambda long: count_and_mean(long, "item")},
+    ),
+}
