@@ -1,0 +1,110 @@
+"""Chapter 3: the cosine, the weighted average, and who gets a vote."""
+
+from functools import partial
+
+import pandas as pd
+
+from ..checking import Function, Value
+
+GAP_AS_ZERO = "You counted a gap as a rating of zero. Someone who has not rated the item has no vote."
+NON_RATERS = "Non-raters are still in your denominator. Both sums must run over the same people."
+ONESELF = "The user is their own neighbour. Drop them first."
+
+USERS = ["Ana", "Ben", "Cy", "Di"]
+WIDE = pd.DataFrame({"Dune": [None, 5, 2, None], "Up": [4, 2, 5, 3], "Jaws": [3, 2, None, 5]}, index=USERS)
+SIMILARITY = pd.DataFrame(
+    [[1, 0.6, -0.5, 0.8], [0.6, 1, -0.7, 0.2], [-0.5, -0.7, 1, 0.1], [0.8, 0.2, 0.1, 1]], USERS, USERS
+)
+
+
+def weighted_average(weights: pd.Series, ratings: pd.Series) -> float:
+    return (weights * ratings).sum() / weights[ratings.notna()].sum()
+
+
+def nearest_raters(similarities: pd.Series, ratings: pd.Series, user: str | None, k: int) -> list[str]:
+    able = similarities[ratings.notna() & (similarities > 0) & (similarities.index != user)]
+    return list(able.nlargest(k).index)
+
+
+def predict_signed(wide: pd.DataFrame, similarity: pd.DataFrame, user: str, item: str) -> float:
+    return _predict(wide, similarity, user, item, slip=None)
+
+
+def _predict(wide: pd.DataFrame, similarity: pd.DataFrame, user: str, item: str, slip: str | None) -> float:
+    """The centred prediction with negative neighbours, made with one slip or with none."""
+    means = wide.mean(axis="columns")
+    votes = (wide[item].fillna(0) if slip == "gap as zero" else wide[item]) - means
+    votes = votes if slip == "oneself" else votes.drop(user)
+    votes = votes if slip == "non-raters" else votes.dropna()
+    weights = similarity.loc[user, votes.index]
+    weights = weights.clip(lower=0) if slip == "positive only" else weights
+    total = weights.sum() if slip == "no abs" else weights.abs().sum()
+    return (0 if slip == "no mean" else means[user]) + (weights * votes).sum() / total
+
+
+EXERCISES = {
+    "3.1": Value(
+        36 / (82 * 66) ** 0.5,
+        mistakes={
+            "That is the dot product. Now divide it by both lengths.": 36,
+            "You took the lengths over the shared shows only. Use all of each user's ratings.": (
+                36 / (41 * 32) ** 0.5
+            ),
+            "A length is the square root of the sum of squares.": 36 / (82 * 66),
+        },
+    ),
+    "3.2": Function(
+        weighted_average,
+        inputs=[(SIMILARITY["Di"].head(3), WIDE[item].head(3)) for item in WIDE],
+        mistakes={
+            "You counted a gap as a zero: its weight is in your denominator.": lambda weights, ratings: (
+                weighted_average(weights, ratings.fillna(0))
+            ),
+            "That is the plain mean. Multiply each rating by its weight.": lambda _, ratings: ratings.mean(),
+            "Divide by the total of the weights, not by the number of ratings.": lambda weights, ratings: (
+                weights * ratings
+            ).mean(),
+        },
+    ),
+    "3.3": Function(
+        nearest_raters,
+        inputs=[
+            (SIMILARITY[user], WIDE[item], user, k)
+            for user, item, k in [("Ana", "Up", 2), ("Ana", "Dune", 1), ("Di", "Dune", 2), ("Ben", "Up", 3)]
+        ],
+        mistakes={
+            ONESELF: lambda similarities, ratings, _, k: nearest_raters(similarities, ratings, None, k),
+            "You cut to k before dropping the non-raters, so they used up places.": (
+                lambda similarities, ratings, user, k: [
+                    other
+                    for other in nearest_raters(similarities, ratings.fillna(0), user, k)
+                    if pd.notna(ratings[other])
+                ]
+            ),
+            "Your list has users who have not rated the item.": lambda similarities, ratings, user, k: (
+                nearest_raters(similarities, ratings.fillna(0), user, k)
+            ),
+            "A neighbour's similarity must be above zero.": lambda similarities, ratings, user, k: (
+                nearest_raters(similarities + 2, ratings, user, k)
+            ),
+        },
+    ),
+    "3.4": Function(
+        predict_signed,
+        inputs=[(WIDE, SIMILARITY, *pair) for pair in [("Ana", "Dune"), ("Di", "Dune"), ("Ben", "Up")]],
+        mistakes={
+            GAP_AS_ZERO: partial(_predict, slip="gap as zero"),
+            NON_RATERS: partial(_predict, slip="non-raters"),
+            ONESELF: partial(_predict, slip="oneself"),
+            "You forgot the absolute value, so positive and negative weights cancel in the denominator.": (
+                partial(_predict, slip="no abs")
+            ),
+            "You left out the negative neighbours. Here they vote too.": partial(
+                _predict, slip="positive only"
+            ),
+            "That is the distance from the user's mean. Add the mean back.": partial(
+                _predict, slip="no mean"
+            ),
+        },
+    ),
+}
