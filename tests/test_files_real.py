@@ -21,3 +21,11 @@ def test_every_real_file_gives_its_counts(real_data):
             assert len(table) == int(case["ratings"]), case
             assert table["user"].nunique() == int(case["users"]), case
             assert table["rating"].sum() == pytest.approx(float(case["rating_sum"])), case
+
+
+def test_amazon_2018_csv_and_json_agree_on_who_rated_what(real_data):
+    folder = real_data / "amazon" / "2018"
+    everyone = ru.read_ratings(folder / "Magazine_Subscriptions.csv")
+    core = ru.read_ratings(folder / "Magazine_Subscriptions_5.json.gz", text=True)
+    assert len(core.merge(everyone, on=["user", "item"])) == len(core)
+    assert core["text"][0].startswith("I'm old")

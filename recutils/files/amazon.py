@@ -17,10 +17,10 @@ class Release(NamedTuple):
     categories: str
 
 
-IN_ALL = """Automotive Books CDs_and_Vinyl Cell_Phones_and_Accessories Clothing_Shoes_and_Jewelry Digital_Music
-    Electronics Grocery_and_Gourmet_Food Home_and_Kitchen Kindle_Store Movies_and_TV Musical_Instruments
-    Office_Products Patio_Lawn_and_Garden Pet_Supplies Sports_and_Outdoors Tools_and_Home_Improvement
-    Toys_and_Games Video_Games"""
+IN_ALL = """Automotive Books CDs_and_Vinyl Cell_Phones_and_Accessories Clothing_Shoes_and_Jewelry
+    Digital_Music Electronics Grocery_and_Gourmet_Food Home_and_Kitchen Kindle_Store Movies_and_TV
+    Musical_Instruments Office_Products Patio_Lawn_and_Garden Pet_Supplies Sports_and_Outdoors
+    Tools_and_Home_Improvement Toys_and_Games Video_Games"""
 SINCE_2018 = "All_Beauty Arts_Crafts_and_Sewing Gift_Cards Industrial_and_Scientific Magazine_Subscriptions"
 RELEASES = {
     "2014": Release(
@@ -54,7 +54,7 @@ RELEASES = {
 
 
 def fetch(source: str, kinds: list[str]) -> list[Path]:
-    """The "ratings", "reviews" or "products" files of "amazon/<release>/<category>", from the cache or the web."""
+    """A category's "ratings", "reviews" or "products" files, from the cache or the web."""
     import pooch
 
     year, _, category = source.partition("/")[2].partition("/")

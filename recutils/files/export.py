@@ -15,7 +15,7 @@ from .sources import File
 def write_csv(table: pd.DataFrame, file: File) -> None:
     """Save a table as a CSV that Excel opens with its accents, and in which no text runs as a formula.
 
-    The index is written if it has a name or holds labels. An earlier file is replaced only by a whole new one.
+    The index is written if it has a name or holds labels. The file appears whole or not at all.
     """
     check_columns(table)
     path = Path(file).expanduser().resolve()

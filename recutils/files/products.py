@@ -5,9 +5,10 @@ import re
 
 import pandas as pd
 
-from .headers import PRODUCTS, RATINGS, find_roles, first_full_row
-from .sheets import LIST_SEPARATOR, Sheet, WrongLayout, as_text, read_sheet
-from .sources import File
+from .headers import PRODUCTS, RATINGS, TOTAL, find_roles, first_full_row
+from .opening import read_sheet
+from .sheets import LIST_SEPARATOR, Sheet, as_text
+from .sources import File, WrongLayout
 
 # Only real tags, so that "<3" and "<Untitled>" stay. Amazon cuts some off before their ">".
 TAGS = "a|b|br|center|div|em|font|h[1-6]|hr|i|img|li|ol|p|small|span|strong|sub|sup|table|tbody|td|th|tr|u|ul"
@@ -25,27 +26,28 @@ def _read(sheet: Sheet) -> pd.DataFrame:
     first = sheet.head[top]
     places, start = find_roles(first, PRODUCTS), top + 1
     if "item" not in places and not sheet.header_rows and getattr(sheet, "separator", "") in ("::", "|"):
-        places, start = (
-            {"item": 0, "title": 1} | ({"category": 2} if len(first) == 3 else {}),
-            top,
-        )  # MovieLens
+        places, start = {"item": 0, "title": 1}, top  # MovieLens 1M and 100K, with no header
+        places |= {"category": 2} if len(first) == 3 else {}
     if "title" in places:
         places.setdefault("item", places["title"])
     if "item" not in places or len(places) < 2:
         raise WrongLayout(
-            f"{sheet.name} needs a column of ids (item, asin, product_id or sku) and one of titles (title or name). "
-            f"It starts with {first[:12]}."
+            f"{sheet.name} needs a column of ids (item, asin, product_id or sku) and one of titles "
+            f"(title or name). It starts with {first[:12]}."
         )
-    if sheet.header_rows and {"user", "rating"} <= set(
-        find_roles([c for c in first if c != "name"], RATINGS)
-    ):
+    review_roles = set(find_roles([cell for cell in first if cell.lower() != "name"], RATINGS))
+    if {"user", "rating"} <= review_roles and (sheet.header_rows or "text" in review_roles):
         raise WrongLayout(f"{sheet.name} holds reviews, not products. Use read_ratings.")
+    if start > top:
+        sheet.check_width(top)
     cells = {role: column.to_pandas() for role, column in sheet.columns(places, start).items()}
     products = pd.DataFrame({role: cells[role].map(CLEANERS.get(role, clean)) for role in cells})
     if products.empty:
         raise WrongLayout(f"{sheet.name} has a header and no products.")
     sheet.note_rows(((products["item"] == "") & (products != "").any(axis=1)).sum(), "with no id")
-    products = products[products["item"] != ""]
+    totals = products["item"].str.fullmatch(TOTAL, case=False) & (products.get("title", "") == "")
+    sheet.note_rows(totals.sum(), "of totals")
+    products = products[(products["item"] != "") & ~totals]
     sheet.note_rows(products["item"].duplicated().sum(), "for a repeated product")
     products = products.mask(products == "").groupby("item", sort=False, as_index=False).first()
     return with_titles(products.dropna(axis=1, how="all"))

@@ -11,10 +11,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ..checks import check_option
-from .cells import encode, is_rating, rating_in, read_times
+from .cells import encode, rating_in
 from .headers import RATINGS, find_roles, first_full_row, words
-from .sheets import Sheet, WrongLayout, read_sheet
-from .sources import File
+from .opening import read_sheet
+from .sheets import Sheet
+from .sources import File, WrongLayout
+from .times import read_times
 
 Columns = Mapping[str, str | int | None] | Sequence[str | None] | None
 
@@ -39,7 +41,7 @@ def read_ratings(
 
     Args:
         file: A path or a URL.
-        columns: `{role: name or position}` for columns that are not recognised, or a list of roles in file order.
+        columns: `{role: name or position}` for columns that are not recognised, or the roles in file order.
         text: Keep the review text, as `text`.
         purchases: Read a file with no ratings, each pair as 1.
         dayfirst: Whether 01/02/2024 is 1 February, where no date in the file settles it.
@@ -64,10 +66,10 @@ def _read(sheet: Sheet, columns: Columns, text: bool, purchases: bool, dayfirst:
     (users, user), (items, item) = encode(cells.pop("user")), encode(cells.pop("item"))
     no_user, no_item = user == pc.index(users, "").as_py(), item == pc.index(items, "").as_py()
     keep = ~(no_user | no_item)
-    if purchases:
-        rating = np.ones(len(keep))
-    else:
-        rating = _numbers(cells.pop("rating"), keep, partial(fault, "rating"))
+    pa.default_memory_pool().release_unused()  # or Arrow would hold on to the ids' text
+    rating = (
+        np.ones(len(keep)) if purchases else _numbers(cells.pop("rating"), keep, partial(fault, "rating"))
+    )
     sheet.note_rows((no_user & ~no_item).sum(), "with no customer" if purchases else "with no user")
     sheet.note_rows((no_item & ~no_user).sum(), "with no item")
     _drop(sheet, keep, np.isnan(rating), "with no rating")
@@ -92,7 +94,8 @@ def _read(sheet: Sheet, columns: Columns, text: bool, purchases: bool, dayfirst:
     _drop(sheet, keep, outdated[0], "for a repeated pair, keeping the latest")
 
     rows = slice(None) if keep.all() else keep
-    table = {"user": _ids(users, user[rows]), "item": _ids(items, item[rows]), "rating": rating[rows]}
+    user, item, rating = user[rows], item[rows], rating[rows]
+    table = {"user": _ids(users, user), "item": _ids(items, item), "rating": rating}
     if len(readings) == 1:
         table["timestamp"] = readings[0][rows]
     if text:
@@ -101,8 +104,8 @@ def _read(sheet: Sheet, columns: Columns, text: bool, purchases: bool, dayfirst:
 
 
 def _ids(distinct: pa.Array, codes: np.ndarray) -> pd.Series:
-    ids = distinct.to_pandas()
-    return pd.Series(ids.array.take(codes), dtype=ids.dtype, copy=False)
+    pa.default_memory_pool().release_unused()
+    return distinct.cast(pa.large_string()).take(codes).to_pandas()
 
 
 def _drop(sheet: Sheet, keep: np.ndarray, rows: np.ndarray, why: str) -> None:
@@ -157,7 +160,8 @@ def _layout(
     named = _named_roles(sheet, columns)
     for at, header in enumerate(sheet.head[:30]):
         places = _find_in(header, named)
-        if places and {"user", "item"} <= set(places) and any(find_roles(header, RATINGS) or _names(named)):
+        if places and {"user", "item"} <= set(places) and (find_roles(header, RATINGS) or _names(named)):
+            sheet.check_width(at)
             start = at + 1
             break
     else:
@@ -165,7 +169,8 @@ def _layout(
     shown = f"Its columns: {[cell for cell in header if cell]}."
     if not purchases and "rating" not in places:
         raise WrongLayout(
-            f"{sheet.name} has no rating column. {shown} For orders with no stars, pass purchases=True. {ADVICE}"
+            f"{sheet.name} has no rating column. {shown} "
+            f"For orders with no stars, pass purchases=True. {ADVICE}"
         )
     if text and "text" not in places:
         raise WrongLayout(f"{sheet.name} has no review text, so text=True cannot apply. {shown}")
@@ -176,11 +181,6 @@ def _layout(
         raise ValueError(f"columns= names {unused}, which is not read with {text=} and {purchases=}.")
     if places["user"] == places["item"]:
         raise ValueError(f'{sheet.name}: "{header[places["user"]]}" cannot be both the user and the item.')
-    for number, row in enumerate(sheet.head[start:] if start else [], start):
-        if any(row[max(at for at, cell in enumerate(header) if cell) + 1 :]) and not sheet.header_rows:
-            raise ValueError(
-                f"{sheet.name}, row {number + 1} has more cells than the header. Is a comma unquoted?"
-            )
     return header, {role: places[role] for role in wanted if role in places}, start
 
 
@@ -188,9 +188,7 @@ def _named_roles(sheet: Sheet, columns: Columns) -> dict[str, Any]:
     """`columns` in any of its forms, as `{role: name, position or None}`."""
     if columns is None or isinstance(columns, Mapping):
         named = dict(columns or {})
-        if not set(named) <= set(RATINGS) and set(named.values()) <= set(
-            RATINGS
-        ):  # as DataFrame.rename has it
+        if set(named.values()) <= set(RATINGS) and set(named) - set(RATINGS):  # as in DataFrame.rename
             named = {str(role): name for name, role in named.items()}
         for role in named:
             check_option("columns", role, list(RATINGS))
@@ -257,7 +255,7 @@ def _without_header(
         places = {"item": used[0], "user": used[1]}
     for at in used[2:]:
         role = "timestamp" if mostly(is_time, at) or (at == used[-1] and "rating" in places) else "rating"
-        if role in places or not (is_time(first[at]) or is_rating(first[at])):
+        if role in places or not is_time(first[at]) and rating_in(first[at]) is None:
             raise unknown
         places[role] = at
     if len(used) == 2 and not re.search(r"\d", "".join(first)) or find_roles(first[: used[0] + 1], RATINGS):

@@ -18,7 +18,12 @@ Opener = Callable[[], Any]  # gives a fresh stream of bytes
 
 MAX_LINE_BYTES = 8_000_000
 ENCODINGS = ["utf_8", "cp1252", "cp1250", "cp1251", "cp932", "gb18030", "cp949"]  # ties go to the earlier
+WEB_PAGE = re.compile(rb"[^\w{]*<(!doctype|!--|\?xml|html|head|body|meta|script|table)", re.I)
 DAMAGE = (EOFError, zlib.error, gzip.BadGzipFile, zipfile.BadZipFile)
+
+
+class WrongLayout(ValueError):
+    """The sheet is not the kind that the reader reads, as opposed to having a fault in it."""
 
 
 def is_url(file: File) -> bool:
@@ -33,17 +38,16 @@ def download(url: str, target: Path) -> None:
     """Save `url` as `target`, which appears only if the whole of a data file arrived."""
     import pooch
 
-    def fetch_and_check(url: str, partial_file: str, _: Any) -> None:
-        pooch.HTTPDownloader(progressbar=bar, timeout=30)(url, partial_file, None)
-        if not zipfile.is_zipfile(partial_file):
-            with unpacked(partial(open, partial_file, "rb")) as stream:
-                refuse_web_page(target.name, stream.read(1000))
-                while stream.read(1 << 20):  # gzip checks its sum at the end
-                    pass
+    def fetch_and_check(url: str, draft: str, _: Any) -> None:
+        pooch.HTTPDownloader(progressbar=True, timeout=30)(url, draft, None)
+        with unpacked(partial(open, draft, "rb")) as stream:
+            if not (start := stream.read(1000)):
+                raise ValueError("the answer was empty")
+            refuse_web_page(target.name, start)
+            while stream.read(1 << 20):  # gzip checks its sum at the end
+                pass
 
-    from tqdm import tqdm
-
-    logger, bar = pooch.get_logger(), tqdm(desc=target.name, unit="B", unit_scale=True, leave=False, delay=1)
+    logger = pooch.get_logger()
     was_disabled, logger.disabled = logger.disabled, True  # it would print paths and ask for a hash
     try:
         pooch.retrieve(url, None, target.name, target.parent, downloader=fetch_and_check)
@@ -51,7 +55,6 @@ def download(url: str, target: Path) -> None:
         raise ConnectionError(f"Could not download {url}: {error}") from None
     finally:
         logger.disabled = was_disabled
-        bar.close()
 
 
 @contextmanager
@@ -74,13 +77,11 @@ def on_disk(file: File) -> Iterator[Path]:
 @contextmanager
 def unpacked(opener: Opener) -> Iterator[Any]:
     with opener() as stream:
-        yield gzip.open(stream) if stream.peek(2).startswith(b"\x1f\x8b") else stream
+        yield gzip.GzipFile(fileobj=stream) if stream.peek(2).startswith(b"\x1f\x8b") else stream
 
 
 def refuse_web_page(name: str, start: bytes) -> None:
-    if re.match(
-        rb"\W*<(!doctype|!--|\?xml|html|head|body|meta|script|table)", start.replace(b"\0", b""), re.I
-    ):
+    if WEB_PAGE.match(start.replace(b"\0", b"")):
         raise ValueError(f"{name} is a web page, not data. Use the site's Download or Raw link.")
 
 
@@ -103,7 +104,7 @@ def scan(name: str, opener: Opener) -> tuple[str, int]:
     if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         return "utf-16", lines
     if b"\0" in start:
-        raise ValueError(f"{name} is not text, a workbook, Parquet, gzip or zip. Save it as CSV.")
+        raise WrongLayout(f"{name} is not text, a workbook, Parquet, gzip or zip. Save it as CSV.")
     return _encoding_of(accented) if accented else "utf_8", lines
 
 

@@ -13,27 +13,27 @@ import pandas as pd
 from ..checks import check_option
 from ..ids import as_list
 from .cells import NOT_SEEN, is_rating, plain, rating_in
-from .headers import RATINGS, find_roles, first_full_row, words
-from .sheets import Sheet, WrongLayout, as_text, read_sheet
-from .sources import File
+from .headers import RATINGS, TOTAL, find_roles, first_full_row, words
+from .opening import read_sheet
+from .sheets import Sheet, as_text
+from .sources import File, WrongLayout
 
 Scale = Sequence[float] | Mapping[str, float] | None
 
-# Patterns for the words of a whole header. The first three name the respondent, best first.
-WHO = "(user|student|respondent|response|participant|person|reviewer|rater|critic|customer|subject|viewer|friend)s?"
-NAME = (
-    rf"((.* )?your |{WHO} ?)?(full |first |nick ?)?names?( or \w+| optional| please)?|nombre|nom|who are you"
-)
+# Patterns for the words of a whole header.
+WHO = "(user|student|respondent|response|participant|person|reviewer|rater|critic|customer|subject|viewer)"
+NAME = rf"((.* )?your |{WHO} ?)?(full |first |nick ?)?names?( or .*| optional| please)?|who are you"
+SURNAME = r"(.* )?(last name|surname|family name)"
 NUMBER = rf"((.* )?your )?({WHO}( ?(id|number|no|code))?|id|uid|no|nr|number|index|row|unnamed 0)"
 EMAIL = r"(.* )?e ?mail( address)?"
-SURNAME = r"(.* )?(last name|surname|family name)"
-TOTAL = r"(grand )?totals?|sum|average( rating)?|avg|mean|median|count"
-NOT_ITEM = (
-    rf"{NAME}|{NUMBER}|{EMAIL}|{SURNAME}|{TOTAL}|(.* )?timestamp|(start|completion|last modified) time|"
-    r"(start|end|recorded) date|(.* your )?(age|gender|year|phone( number)?|zip( code)?)|how (old|many|often) .*|"
-    r"(total )?score|total points|(points|feedback) .+|progress|finished|status|duration in seconds|"
-    r"(.* )?(comments?|feedback|suggestions|remarks)( .*)?|notes?|anything else.*|why( .*)?|.*your favou?rite.*"
+NEVER_ITEM = (
+    rf"name|{NUMBER}|{TOTAL}|(.* )?timestamp|(start|completion|last modified) time|"
+    r"(start|end|recorded) date|(.* your )?(age|gender|year|phone( number)?|zip( code)?)|"
+    r"how (old|many|often) .*|(total )?score|total points|(points|feedback) .+|progress|finished|status|"
+    r"duration in seconds|(.* )?(comments?|feedback|suggestions|remarks)( .*)?|notes?|anything else.*"
 )
+# These may be titles too ("Call Me by Your Name", "Why Him?"), so the answers decide.
+SELDOM_ITEM = rf"{NAME}|{SURNAME}|{EMAIL}|why( .*)?|.*your favou?rite.*"
 GRID = re.compile(r"(?:.*?\s)?\[(.+)\]", re.S)
 
 
@@ -100,21 +100,36 @@ class Answers:
         if self.bounds:
             return (numbers < self.bounds[0]) | (numbers > self.bounds[1])
         given, large = numbers[~np.isnan(numbers)], abs(numbers) > 10
-        if large.any() and (large.sum() < len(given) / 2 or len(set(numbers[large])) == 1):
+        has_stars = ((abs(numbers) <= 10).any(axis=0) & ~large.any(axis=0)).any()  # in a whole column
+        if large.any() and (has_stars or large.sum() < len(given) / 2 or len(set(numbers[large])) == 1):
             doubts = large
-        else:
-            doubts = (numbers <= 0) & (given.max(initial=0) > -2 * given.min(initial=0) or not given.any())
+        else:  # a scale that runs well below zero has a true zero
+            is_signed = given.any() and given.max() <= -2 * given.min()
+            doubts = (numbers <= 0) & (not is_signed)
         return doubts & ~np.isin(numbers, list(self.words.values()))
+
+    def complaint(self, cell: str) -> str:
+        if (number := self.worth(cell)) is None:
+            return (
+                f'"{cell}" is not a rating. Fix the cell, or pass missing=["{cell}"]. '
+                "Give words their numbers in scale={...}, or leave a column out with items=."
+            )
+        return (
+            f'"{cell}" {"is" if self.bounds else "may be"} off the scale. If it means "not seen", pass '
+            f"missing=[{number:g}]. If it is a rating, pass a scale=(lowest, highest) that takes it in. "
+            "If the column is not an item, name it in user=, or list the others in items=."
+        )
 
 
 def _read(sheet: Sheet, user: str | None, items: Any, in_rows: bool, answers: Answers) -> pd.DataFrame:
     top = first_full_row(sheet.head)
-    _refuse_other_layouts(sheet, top, in_rows, trust=items is not None)
+    if items is None:
+        _refuse_other_layouts(sheet, top, in_rows)
     grid = pd.DataFrame(sheet.rows(), dtype=object).iloc[top:]
     grid = grid.loc[(grid != "").any(axis=1), (grid != "").any()]
     grid = grid.T if in_rows else grid
     header, body = grid.iloc[0].map(lambda cell: " ".join(cell.split())), grid.iloc[1:]
-    totals = body.iloc[:, 0].str.fullmatch(f"({TOTAL}):?", case=False).astype(bool)
+    totals = body.iloc[:, 0].str.fullmatch(TOTAL, case=False).astype(bool)
     sheet.note_rows(totals.sum(), "of totals")
     body = body[~totals]
     titles = header.map(lambda cell: match[1].strip() if (match := GRID.fullmatch(cell)) else cell)
@@ -141,10 +156,13 @@ def _read(sheet: Sheet, user: str | None, items: Any, in_rows: bool, answers: An
         else _respondent(header, body, answers)
     )
     if chosen is None:
-        others = header.index[
-            0 if header.iloc[0] else 1 :
-        ]  # R and pandas put row numbers under a blank corner
-        chosen = [at for at in others if at not in who and _is_item(header[at], body[at], answers)]
+        chosen = _items(header.drop(who), body, answers)
+        labels = [at for at in header.index.drop(who + chosen) if all(body[at])]
+        if len(chosen) == 1 and not all(_is_aside(header[at], body[at], answers) for at in labels):
+            raise WrongLayout(
+                f'{sheet.name} has ratings under "{header[chosen[0]]}" alone. If it has one row for each '
+                "rating, use read_ratings. If not, name the items in items=, and any words in scale=."
+            )
     elif user is None:
         who = [at for at in who if at not in chosen]
     if not chosen or body.empty:
@@ -163,21 +181,12 @@ def _read(sheet: Sheet, user: str | None, items: Any, in_rows: bool, answers: An
     worths = np.frompyfunc(answers.worth, 1, 1)(cells)
     unreadable, numbers = np.equal(worths, None), worths.astype(float)  # type: ignore[call-overload]
     for row, column in np.argwhere(unreadable if unreadable.any() else answers.doubtful(numbers))[:1]:
-        cell, number = cells[row, column], as_text(numbers[row, column])
-        problem = (
-            f'"{cell}" is not a rating. Fix the cell, or pass missing=["{cell}"]. Words need scale={{"{cell}": 4, ...}}.'
-            if unreadable.any()
-            else f'"{cell}" {"is" if answers.bounds else "may be"} off the scale. If it means "not seen", pass '
-            f"missing=[{number}]. If it is a rating, pass scale=(lowest, highest) to take it in."
-        )
-        raise fault(
-            body.index[row], chosen[column], f"{problem} To leave an item out, list the others in items=."
-        )
+        raise fault(body.index[row], chosen[column], answers.complaint(cells[row, column]))
 
     people, rated = np.array(_people(sheet, body[who]), object), ~np.isnan(numbers)
     if not rated.any():
         raise WrongLayout(f"{sheet.name} has no ratings: every answer is blank or missing.")
-    if aside := [f'"{header[at]}"' for at in header.index if at not in who + chosen]:
+    if aside := [f'"{name}"' if name else "one with no heading" for name in header.drop(who + chosen)]:
         sheet.notes.append(f"set aside {', '.join(aside)}.")
     rows, columns = np.nonzero(rated)
     ratings = pd.DataFrame(
@@ -195,11 +204,9 @@ def _read(sheet: Sheet, user: str | None, items: Any, in_rows: bool, answers: An
     return ratings
 
 
-def _refuse_other_layouts(sheet: Sheet, top: int, in_rows: bool, trust: bool) -> None:
+def _refuse_other_layouts(sheet: Sheet, top: int, in_rows: bool) -> None:
     first = [cell for cell in sheet.head[top] if cell]
     roles = find_roles(sheet.head[top], RATINGS)
-    if trust:
-        return
     has_ids = "item" in roles and not all(
         rating_in(row[roles["item"]]) is not None for row in sheet.head[top + 1 :]
     )
@@ -213,10 +220,29 @@ def _refuse_other_layouts(sheet: Sheet, top: int, in_rows: bool, trust: bool) ->
         raise WrongLayout(f'{sheet.name} has a row for each "{first[0]}". Pass items_in="rows".')
 
 
+def _items(header: pd.Series, body: pd.DataFrame, answers: Answers) -> list[int]:
+    if len(header) and header.index[0] == body.columns[0] and not header.iloc[0]:
+        header = header.iloc[1:]  # R and pandas put row numbers under a blank corner
+    found = {at for at in header.index if _is_item(header[at], body[at], answers)}
+    first, last = min(found, default=0), max(found, default=0)
+    # Among the items, a column with one answer is an item too, even if that answer is mistyped.
+    lone = {at for at in header.index if first < at < last and (body[at] != "").sum() == 1}
+    return sorted(found | {at for at in lone if not _is_aside(header[at], body[at], answers)})
+
+
 def _is_item(header: str, cells: pd.Series, answers: Answers) -> bool:
+    return not _is_aside(header, cells, answers) and (bool(GRID.fullmatch(header)) or answers.suit(cells))
+
+
+def _is_aside(header: str, cells: pd.Series, answers: Answers) -> bool:
+    """Whether a column's heading shows it to be about something other than an item."""
     if GRID.fullmatch(header):
-        return not header.endswith(("[Score]", "[Feedback]"))  # a quiz's own columns
-    return not re.fullmatch(NOT_ITEM, words(header)) and answers.suit(cells)
+        return header.endswith(("[Score]", "[Feedback]"))  # a quiz's own columns
+    if re.fullmatch(SELDOM_ITEM, words(header)):
+        given = [answers.worth(cell) for cell in cells if cell]
+        if sum(worth is not None and not worth > 100 for worth in given) <= len(given) / 2:
+            return True
+    return bool(re.fullmatch(NEVER_ITEM, words(header)))
 
 
 def _respondent(header: pd.Series, body: pd.DataFrame, answers: Answers) -> list[int]:
@@ -224,9 +250,8 @@ def _respondent(header: pd.Series, body: pd.DataFrame, answers: Answers) -> list
     filled = [at for at in header.index if set(body[at].str.lower()) - {"", "anonymous"}]
 
     def called(pattern: str) -> list[int]:
-        return [
-            at for at in filled if re.fullmatch(pattern, words(header[at])) and not GRID.fullmatch(header[at])
-        ]
+        named = [at for at in filled if re.fullmatch(pattern, words(header[at]))]
+        return [at for at in named if _is_aside(header[at], body[at], answers)]
 
     if named := called(NAME)[:1] + called(SURNAME)[:1] or called(NUMBER)[:1] or called(EMAIL)[:1]:
         return named
@@ -237,8 +262,8 @@ def _respondent(header: pd.Series, body: pd.DataFrame, answers: Answers) -> list
             return [at]
         if _is_item(header[at], cells, answers):
             break
-        is_time = cells.str.match(r"\d+[-/.]\d+[-/.]\d").any()
-        if not is_time and not re.fullmatch(NOT_ITEM, words(header[at])) and cells.nunique() > len(cells) / 2:
+        is_label = None in map(answers.worth, cells) and not cells.str.match(r"\d+[-/.]\d+[-/.]\d").any()
+        if is_label and not _is_aside(header[at], cells, answers) and cells.nunique() > len(cells) / 2:
             return [at]
     return []
 
