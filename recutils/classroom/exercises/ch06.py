@@ -1,0 +1,93 @@
+"""Chapter 6: comparing models."""
+
+import numpy as np
+import pandas as pd
+
+from ...metrics import rmse
+from ..checking import Function, Value
+
+
+def corrected(baseline: float, similarities: pd.Series, surprises: pd.Series, damping: float) -> float:
+    weight = similarities[surprises.notna()].abs().sum()
+    return baseline + (similarities * surprises).sum() / (weight + damping)
+
+
+def cross_validate_mean(ratings: pd.Series, fold: pd.Series) -> float:
+    return rmse(ratings, _mean_of_other_folds(ratings, fold))
+
+
+def _mean_of_other_folds(ratings: pd.Series, fold: pd.Series) -> pd.Series:
+    return fold.map(lambda number: ratings[fold != number].mean())
+
+
+def _mean_of_fold_scores(ratings: pd.Series, fold: pd.Series) -> float:
+    squared = (_mean_of_other_folds(ratings, fold) - ratings) ** 2
+    return (squared.groupby(fold).mean() ** 0.5).mean()
+
+
+EXERCISES = {
+    "6.1": Value(
+        np.sqrt(6.5 / 6) - np.sqrt(11 / 6),
+        mistakes={
+            "That is A less B. The difference is B less A.": np.sqrt(11 / 6) - np.sqrt(6.5 / 6),
+            "Cy was drawn twice, and counts twice.": np.sqrt(3.5 / 4) - np.sqrt(6 / 4),
+            "Divide by the six ratings, not by the three users.": np.sqrt(6.5 / 3) - np.sqrt(11 / 3),
+            "Take each model's root before you subtract.": (6.5 - 11) / 6,
+        },
+    ),
+    "6.2": Value(
+        {"B", "E"},
+        mistakes={
+            "C has the lowest RMSE, but its interval includes zero.": {"B", "C", "E"},
+            "The lowest RMSE is not enough. Look for intervals that lie wholly below zero.": {"C"},
+            "D's interval is wholly above zero, so it is clearly worse.": {"B", "D", "E"},
+            "E's gain is tiny, but its whole interval is below zero. Clear is not the same as large.": {"B"},
+            "A positive difference is a larger error, and so a worse model.": {"D"},
+        },
+    ),
+    "6.3": Function(
+        corrected,
+        inputs=[
+            (4.0, pd.Series([0.1]), pd.Series([-2.0]), 0.5),
+            (3.5, pd.Series([0.4, 0.8, 0.2]), pd.Series([1.0, np.nan, -0.5]), 0.5),
+            (3.0, pd.Series([0.5, -0.3]), pd.Series([1.0, -1.0]), 2),
+        ],
+        mistakes={
+            "The damping is missing from the denominator.": lambda b, s, e, damping: corrected(b, s, e, 0),
+            "That is the correction alone. Add the baseline.": (
+                lambda b, s, e, damping: corrected(0, s, e, damping)
+            ),
+            "You forgot the absolute value in the denominator.": (
+                lambda b, s, e, damping: b + (s * e).sum() / (s[e.notna()].sum() + damping)
+            ),
+            "Unrated items are left in the denominator.": (
+                lambda b, s, e, damping: corrected(b, s, e.fillna(0), damping)
+            ),
+            "Two things: unrated items are left in the denominator, and it needs the absolute value.": (
+                lambda b, s, e, damping: b + (s * e).sum() / (s.sum() + damping)
+            ),
+            "Add the damping once, not once for each neighbour.": (
+                lambda b, s, e, damping: corrected(b, s, e, damping * e.count())
+            ),
+        },
+    ),
+    "6.4": Function(
+        cross_validate_mean,
+        inputs=[
+            (pd.Series([5.0, 3, 4, 1]), pd.Series([0, 1, 0, 1])),
+            (pd.Series([5.0, 5, 1, 4, 2, 5, 3]), pd.Series([0, 1, 2, 0, 1, 2, 0])),
+            (pd.Series([1.0, 4, 5]), pd.Series([0, 1, 2])),
+        ],
+        mistakes={
+            "Test ratings are in training. Leave each fold out of the mean that predicts it.": (
+                lambda ratings, fold: ratings.std(ddof=0)
+            ),
+            "Each fold was predicted by its own mean: that is a leak. Use the other folds.": (
+                lambda ratings, fold: rmse(ratings, ratings.groupby(fold).transform("mean"))
+            ),
+            "That is the mean of the folds' RMSEs. Pool all the errors, and take one root.": (
+                _mean_of_fold_scores
+            ),
+        },
+    ),
+}
