@@ -83,7 +83,11 @@ class Delimited(Sheet):
                 table = arrow.read_csv(
                     stream,
                     arrow.ReadOptions(
-                        column_names=names, skip_rows=start, encoding=self.encoding, use_threads=False
+                        column_names=names,
+                        block_size=1 << 22,
+                        skip_rows=start,
+                        encoding=self.encoding,
+                        use_threads=False,
                     ),
                     arrow.ParseOptions(
                         delimiter=self.separator[0],

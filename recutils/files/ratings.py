@@ -26,6 +26,7 @@ ADVICE = (
     'Name the columns, as in columns={"user": "Buyer", "item": "Title", "rating": "Mark"}. '
     "For a wide sheet, with a column for each item, use read_survey."
 )
+release_memory = pa.default_memory_pool().release_unused  # Arrow keeps what it has freed until it is asked
 
 
 def read_ratings(
@@ -66,7 +67,7 @@ def _read(sheet: Sheet, columns: Columns, text: bool, purchases: bool, dayfirst:
     (users, user), (items, item) = encode(cells.pop("user")), encode(cells.pop("item"))
     no_user, no_item = user == pc.index(users, "").as_py(), item == pc.index(items, "").as_py()
     keep = ~(no_user | no_item)
-    pa.default_memory_pool().release_unused()  # or Arrow would hold on to the ids' text
+    release_memory()
     rating = (
         np.ones(len(keep)) if purchases else _numbers(cells.pop("rating"), keep, partial(fault, "rating"))
     )
@@ -81,10 +82,11 @@ def _read(sheet: Sheet, columns: Columns, text: bool, purchases: bool, dayfirst:
 
     readings = []
     if "timestamp" in cells:
+        release_memory()
         kept_times = cells.pop("timestamp") if keep.all() else pc.if_else(keep, cells.pop("timestamp"), "")
         readings = read_times(kept_times, dayfirst, partial(fault, "timestamp"))
         del kept_times
-    pa.default_memory_pool().release_unused()
+    release_memory()
     outdated = _outdated(user, item, keep, readings)
     if len(readings) > 1:
         doubt = "no date tells the day from the month. Pass dayfirst=True or dayfirst=False"
@@ -104,7 +106,7 @@ def _read(sheet: Sheet, columns: Columns, text: bool, purchases: bool, dayfirst:
 
 
 def _ids(distinct: pa.Array, codes: np.ndarray) -> pd.Series:
-    pa.default_memory_pool().release_unused()
+    release_memory()
     return distinct.cast(pa.large_string()).take(codes).to_pandas()
 
 

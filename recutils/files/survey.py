@@ -157,7 +157,7 @@ def _read(sheet: Sheet, user: str | None, items: Any, in_rows: bool, answers: An
     )
     if chosen is None:
         chosen = _items(header.drop(who), body, answers)
-        labels = [at for at in header.index.drop(who + chosen) if all(body[at])]
+        labels = [at for at in header.index.drop(who + chosen) if None in map(answers.worth, body[at])]
         if len(chosen) == 1 and not all(_is_aside(header[at], body[at], answers) for at in labels):
             raise WrongLayout(
                 f'{sheet.name} has ratings under "{header[chosen[0]]}" alone. If it has one row for each '

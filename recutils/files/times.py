@@ -69,9 +69,9 @@ def _from_numbers(numbers: np.ndarray) -> np.ndarray:
     if 20_000 <= low <= high <= 80_000:
         numbers, high = np.round((numbers - 25_569) * 86_400), 0
     if high >= 1e17:
-        return (numbers // 1000).astype("datetime64[us]")
-    if high >= 1e11:  # files that were joined may mix units
-        return (numbers * np.select([numbers < 1e11, numbers < 1e14], [10**6, 1000], 1)).astype(
-            "datetime64[us]"
-        )
-    return (numbers * 10**6).astype("datetime64[us]")
+        micros = numbers // 1000
+    elif high >= 1e11:  # files that were joined may mix units
+        micros = numbers * np.select([numbers < 1e11, numbers < 1e14], [10**6, 1000], 1)
+    else:
+        micros = numbers * 10**6
+    return micros.view("datetime64[us]") if micros.dtype == np.int64 else micros.astype("datetime64[us]")
