@@ -1,0 +1,58 @@
+"""Chapter 13: your own class."""
+
+import pandas as pd
+
+from ..checking import Function, Value
+
+MATRIX = pd.DataFrame(
+    {"Arcane": [None, 5, 4, 3], "Narcos": [None, 2, 5, None], "Friends": [4, 3, None, 1], "Fleabag": 2.0},
+    index=["Ana", "Bo", "Cy", "Di"],
+)
+
+
+def mean_of_others(stars: pd.Series, student: str) -> float:
+    return stars.drop(student).mean()
+
+
+def may_pick(matrix: pd.DataFrame, student: str, raters: int = 3) -> set[str]:
+    return set(matrix.columns[matrix.loc[student].isna() & (matrix.count() >= raters)])
+
+
+EXERCISES = {
+    "13.1": Value(
+        2,
+        mistakes={
+            "That is the sum of all four ratings. Take away the three that you know.": 15,
+            "That is the mean of the ratings that you know. Start from the sum of all four.": 13 / 3,
+            "You took away your friends' ratings, but not your own.": 7,
+        },
+    ),
+    "13.2": Function(
+        mean_of_others,
+        inputs=[(MATRIX["Arcane"], "Bo"), (MATRIX["Friends"], "Di"), (MATRIX["Narcos"], "Cy")],
+        mistakes={
+            "The student's own rating is in the mean: that is a test rating in training.": (
+                lambda stars, student: stars.mean()
+            ),
+            "Students who did not rate the show are in your denominator, so a gap counts as a zero.": (
+                lambda stars, student: stars.drop(student).fillna(0).mean()
+            ),
+            "You took the student's rating out of the sum, but not out of the count.": (
+                lambda stars, student: stars.drop(student).sum() / stars.count()
+            ),
+        },
+    ),
+    "13.3": Function(
+        lambda matrix, student: may_pick(matrix, student),
+        inputs=[(MATRIX, "Ana"), (MATRIX, "Cy"), (MATRIX, "Bo")],
+        mistakes={
+            "A show with fewer than 3 raters got through. count skips gaps, and len does not.": (
+                lambda matrix, student: may_pick(matrix, student, 0)
+            ),
+            "Exactly 3 raters are enough.": lambda matrix, student: may_pick(matrix, student, 4),
+            "A show that the student has rated is never a pick.": (
+                lambda matrix, student: set(matrix.columns[matrix.count() >= 3])
+            ),
+        },
+    ),
+}
