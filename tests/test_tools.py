@@ -90,13 +90,15 @@ def test_a_source_that_colab_cannot_safely_use_is_refused(source):
         export.installable(source)
 
 
-def test_the_setup_cell_mounts_drive_before_it_installs_from_there(monkeypatch):
+def test_the_setup_cell_mounts_drive_first_and_shows_why_pip_failed(monkeypatch):
     calls = []
     colab = types.SimpleNamespace(drive=types.SimpleNamespace(mount=calls.append), files=None)
     monkeypatch.setitem(sys.modules, "google.colab", colab)
     monkeypatch.setattr("importlib.util.find_spec", lambda name: None)
-    monkeypatch.setattr("subprocess.run", lambda command, check: calls.append(command[-1]))
-    exec(notebooks.setup_source("/content/drive/My Drive/r.whl"), {})
+    failure = types.SimpleNamespace(returncode=1, stderr="No such file")
+    monkeypatch.setattr("subprocess.run", lambda command, **options: calls.append(command[-1]) or failure)
+    with pytest.raises(RuntimeError, match="No such file"):
+        exec(notebooks.setup_source("/content/drive/My Drive/r.whl"), {})
     assert calls[0] == "/content/drive"
     assert calls[1].startswith("recutils[course] @ file://") and calls[1].endswith("/My%20Drive/r.whl")
 

@@ -11,4 +11,6 @@ if "google.colab" in sys.modules and not importlib.util.find_spec("recutils"):
     if SOURCE.startswith("/content/drive/"):
         drive.mount("/content/drive")
     url = SOURCE if "://" in SOURCE else pathlib.Path(SOURCE or min(files.upload())).resolve().as_uri()
-    subprocess.run([sys.executable, "-m", "pip", "install", "-q", f"recutils[course] @ {url}"], check=True)
+    command = [sys.executable, "-m", "pip", "install", "-q", f"recutils[course] @ {url}"]
+    if (pip := subprocess.run(command, capture_output=True, text=True)).returncode:
+        raise RuntimeError(f"Could not install from {url}. Check SOURCE.\n{pip.stderr}")
