@@ -178,6 +178,7 @@ def test_review_text_is_held_only_on_request(read, tmp_path):
         ("user,item,rating,date\na,x,4,soon\n", '"soon" is not a date'),
         ("user,item,rating,date\na,x,4,13/1/2024\nb,x,4,1/13/2024\n", "row 3.* is not a date"),
         ("1,2,881250949\n", "purchases=True"),
+        ("user,item,rating,time\na,x,4,12:30\n", "is not a date"),
         (gzip.compress(PLAIN.encode())[:-9], "cut short"),
         (b"PK\x03\x04 and no more", "cut short"),
         (json.dumps(REVIEW) + '\n{"asin": "B', "line 2"),

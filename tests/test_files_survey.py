@@ -141,3 +141,21 @@ def test_a_long_file_is_sent_to_read_ratings(read, content):
 def test_two_columns_for_one_item_are_refused(read):
     with pytest.raises(ValueError, match='"A" heads two'):
         read("Plot [A],Music [A]\n1,2\n")
+
+
+@pytest.mark.parametrize(
+    "content", ["Name,A,B,C\nAnn,fiev,1,2\nBob,,3,4\n", "Name,A,B,C\nAnn,1,2,fiev\nBob,3,4,\n"]
+)
+def test_a_mistyped_only_answer_at_either_end_is_an_error(read, content):
+    with pytest.raises(ValueError, match='"fiev" is not a rating'):
+        read(content)
+
+
+def test_a_year_in_brackets_is_part_of_a_title(read):
+    ratings = read("Dune [2021],Rate [1917],Rate [[REC]]\n1,2,3\n")
+    assert [item for _, item, _ in ratings] == ["Dune [2021]", "1917", "[REC]"]
+
+
+def test_a_sheet_with_no_header_is_refused(read):
+    with pytest.raises(ValueError, match="Add a header"):
+        read("Ann,4,5,3,2\nBob,1,2,3,3\n")

@@ -12,7 +12,7 @@ from .sources import File, WrongLayout
 
 # Only real tags, so that "<3" and "<Untitled>" stay. Amazon cuts some off before their ">".
 TAGS = "a|b|br|center|div|em|font|h[1-6]|hr|i|img|li|ol|p|small|span|strong|sub|sup|table|tbody|td|th|tr|u|ul"
-MARKUP = re.compile(rf"<(script|style)\b.*?(</\1>|$)|</?({TAGS})(\s[^<>]*=[^<>]*(>|$)|\s*/?>)", re.I | re.S)
+MARKUP = re.compile(rf"<(script|style)\b.*?(</\1>|$)|</?({TAGS})(\s[^<>=]*=[^<>]*(>|$)|\s*/?>)", re.I | re.S)
 SCRIPT = re.compile(r"\s*var \w+ ?=")  # many 2018 titles are the page's JavaScript
 
 
@@ -42,7 +42,7 @@ def _read(sheet: Sheet) -> pd.DataFrame:
         sheet.check_width(top)
     cells = {role: column.to_pandas() for role, column in sheet.columns(places, start).items()}
     products = pd.DataFrame({role: cells[role].map(CLEANERS.get(role, clean)) for role in cells})
-    if products.empty:
+    if (products["item"] == "").all():
         raise WrongLayout(f"{sheet.name} has a header and no products.")
     sheet.note_rows(((products["item"] == "") & (products != "").any(axis=1)).sum(), "with no id")
     totals = products["item"].str.fullmatch(TOTAL, case=False) & (products.get("title", "") == "")

@@ -17,7 +17,7 @@ File = str | Path
 Opener = Callable[[], Any]  # gives a fresh stream of bytes
 
 MAX_LINE_BYTES = 8_000_000
-ENCODINGS = ["utf_8", "cp1252", "cp1250", "cp1251", "cp932", "gb18030", "cp949"]  # ties go to the earlier
+ENCODINGS = ["utf_8", "cp1252", "cp1251", "cp932", "gb18030", "cp949", "cp1250"]  # ties go to the earlier
 WEB_PAGE = re.compile(rb"[^\w{]*<(!doctype|!--|\?xml|html|head|body|meta|script|table)", re.I)
 DAMAGE = (EOFError, zlib.error, gzip.BadGzipFile, zipfile.BadZipFile)
 

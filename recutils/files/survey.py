@@ -33,8 +33,8 @@ NEVER_ITEM = (
     r"duration in seconds|(.* )?(comments?|feedback|suggestions|remarks)( .*)?|notes?|anything else.*"
 )
 # These may be titles too ("Call Me by Your Name", "Why Him?"), so the answers decide.
-SELDOM_ITEM = rf"{NAME}|{SURNAME}|{EMAIL}|why( .*)?|.*your favou?rite.*"
-GRID = re.compile(r"(?:.*?\s)?\[(.+)\]", re.S)
+SELDOM_ITEM = rf"{NAME}|{SURNAME}|{EMAIL}|why( .*)?|.*favou?rite.*"
+GRID = re.compile(r"(.*?)\[(.+)\]", re.S)
 
 
 def read_survey(
@@ -132,7 +132,7 @@ def _read(sheet: Sheet, user: str | None, items: Any, in_rows: bool, answers: An
     totals = body.iloc[:, 0].str.fullmatch(TOTAL, case=False).astype(bool)
     sheet.note_rows(totals.sum(), "of totals")
     body = body[~totals]
-    titles = header.map(lambda cell: match[1].strip() if (match := GRID.fullmatch(cell)) else cell)
+    titles = _titles(header)
 
     def find(name: Any) -> int:
         for key in str, plain:
@@ -170,6 +170,9 @@ def _read(sheet: Sheet, user: str | None, items: Any, in_rows: bool, answers: An
             f'{sheet.name} has no ratings. If the answers are words, pass scale={{"Good": 4, ...}}. '
             "If it has one row for each rating, use read_ratings."
         )
+    stars = [rating_in(title) or 0 for title in titles[chosen]]
+    if items is None and min(stars) > 0 and max(stars) <= 10 and stars != sorted(set(stars)):
+        raise WrongLayout(f"{sheet.name} starts with ratings. Add a header that names the items.")
     for at, repeated in titles[chosen].duplicated().items():
         if repeated or not titles[at]:
             problem = (
@@ -220,14 +223,25 @@ def _refuse_other_layouts(sheet: Sheet, top: int, in_rows: bool) -> None:
         raise WrongLayout(f'{sheet.name} has a row for each "{first[0]}". Pass items_in="rows".')
 
 
+def _titles(header: pd.Series) -> pd.Series:
+    """`Rate these [Dune]` is Dune, but a lone `Dune [2021]` stays as it is."""
+    question, row = header.str.extract(GRID).T.to_numpy()
+    is_year = pd.Series(row).astype(str).str.fullmatch(r"(19|20)\d\d") & ~pd.Series(question).duplicated(
+        keep=False
+    )
+    return header.where(pd.isna(row) | is_year.to_numpy(bool), row).str.strip()
+
+
 def _items(header: pd.Series, body: pd.DataFrame, answers: Answers) -> list[int]:
     if len(header) and header.index[0] == body.columns[0] and not header.iloc[0]:
         header = header.iloc[1:]  # R and pandas put row numbers under a blank corner
     found = {at for at in header.index if _is_item(header[at], body[at], answers)}
-    first, last = min(found, default=0), max(found, default=0)
-    # Among the items, a column with one answer is an item too, even if that answer is mistyped.
-    lone = {at for at in header.index if first < at < last and (body[at] != "").sum() == 1}
-    return sorted(found | {at for at in lone if not _is_aside(header[at], body[at], answers)})
+    for at in header.index if found else []:  # an item's only answer may be a mistyped one
+        given = list(filter(None, body[at]))
+        is_slip = len(given) == 1 and re.fullmatch(r"\d.*|\S+", given[0]) and not header[at].endswith("?")
+        if is_slip and header[at] and not _is_aside(header[at], body[at], answers):
+            found.add(at)
+    return sorted(found)
 
 
 def _is_item(header: str, cells: pd.Series, answers: Answers) -> bool:

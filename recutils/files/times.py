@@ -53,9 +53,10 @@ def read_times(
 
 def _from_text(cells: pd.Series) -> np.ndarray:
     times = np.full(len(cells), np.datetime64("NaT", "us"))
+    has_year = cells.str.contains(r"\d{4}|\d+\W\w+[-/. ]\d\d", na=False).to_numpy(bool)  # or today is assumed
     for layout in ["ISO8601", "%m/%d/%Y", "%m/%d/%Y %H:%M", "%m/%d/%Y %H:%M:%S", "mixed"]:  # the last is slow
         with warnings.catch_warnings(action="ignore"):
-            left = np.isnat(times)
+            left = np.isnat(times) & has_year
             parsed = pd.to_datetime(cells[left], format=layout, errors="coerce", utc=True)
             times[left] = parsed.dt.tz_localize(None).to_numpy("datetime64[us]")
     return times
