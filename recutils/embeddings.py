@@ -26,7 +26,7 @@ def embed(products: pd.DataFrame, *, folder: str | Path | None = None) -> np.nda
     texts = product_text(products)
     try:
         from huggingface_hub import hf_hub_download
-        from onnxruntime import InferenceSession
+        from onnxruntime import InferenceSession, SessionOptions
         from tokenizers import Tokenizer
     except ImportError as error:
         advice = "pip install onnxruntime tokenizers huggingface-hub"
@@ -41,7 +41,9 @@ def embed(products: pd.DataFrame, *, folder: str | Path | None = None) -> np.nda
     }
     tokenizer: Any = Tokenizer.from_str(json.dumps(recipe))
     tokenizer = tokenizer.compile() if hasattr(tokenizer, "compile") else tokenizer  # from version 1.0 on
-    network = InferenceSession(str(files[0]), providers=["CPUExecutionProvider"])
+    options = SessionOptions()
+    options.add_session_config_entry("session.intra_op.allow_spinning", "0")  # idle threads should sleep
+    network = InferenceSession(str(files[0]), options, providers=["CPUExecutionProvider"])
     vectors = np.zeros((len(texts), WIDTH))
     # One text at a time needs no padding, and no vector can depend on which texts came with it.
     for row in with_progress([row for row, text in enumerate(texts) if text], "Embedding"):

@@ -1,0 +1,55 @@
+"""Answers to chapter 8."""
+
+import numpy as np
+import pandas as pd
+
+from ..checking import Function, Value
+
+
+def idf_of(counts: pd.DataFrame) -> pd.Series:
+    return np.log((1 + len(counts)) / (1 + (counts > 0).sum())) + 1
+
+
+def profile_of(vectors: pd.DataFrame, stars: pd.Series, neutral: float) -> pd.Series:
+    return (stars - neutral) @ vectors.loc[stars.index]
+
+
+COUNTS = pd.DataFrame({"steel": [1, 1, 1], "kettle": [3, 0, 0], "pan": [0, 1, 2]})
+VECTORS = pd.DataFrame({"steel": [0.6, 1, 0], "kettle": [0.8, 0, 1]}, index=["a", "b", "c"])
+
+EXERCISES = {
+    "8.1": Value(
+        0.2895,
+        mistakes={
+            "That is the cosine of the plain counts. Weight each word by its idf first.": 0.5,
+            "That is the dot product. Divide it by both lengths.": 1.496,
+            "You divided by one length only. Divide by both.": 0.658,
+        },
+    ),
+    "8.2": Function(
+        idf_of,
+        inputs=[(COUNTS,), (COUNTS.head(2),)],
+        mistakes={
+            "You counted every use of a word. Count the products that use it.": lambda counts: (
+                np.log((1 + len(counts)) / (1 + counts.sum())) + 1
+            ),
+            "You left out the 1 that is added after the logarithm.": lambda counts: idf_of(counts) - 1,
+            "Use the natural logarithm, np.log.": lambda counts: (idf_of(counts) - 1) / np.log(10) + 1,
+        },
+    ),
+    "8.3": Function(
+        profile_of,
+        inputs=[(VECTORS, pd.Series({"a": 5, "b": 1}), 3), (VECTORS, pd.Series({"c": 9, "a": 4}), 5)],
+        mistakes={
+            "You weighted by the raw stars, so a dislike counts in favour. Take off neutral first.": (
+                lambda vectors, stars, neutral: profile_of(vectors, stars, 0)
+            ),
+            "You took off the user's own mean. Take off neutral.": (
+                lambda vectors, stars, neutral: profile_of(vectors, stars, stars.mean())
+            ),
+            "You averaged the vectors. A profile is their weighted sum.": (
+                lambda vectors, stars, neutral: profile_of(vectors, stars, neutral) / len(stars)
+            ),
+        },
+    ),
+}

@@ -1,0 +1,52 @@
+"""Answers to chapter 9."""
+
+import pandas as pd
+
+from ..checking import Function, Value
+
+
+def contrary(stars: pd.Series, read: pd.Series, distance: float) -> float:
+    return ((stars - read).abs() >= distance).mean()
+
+
+def documents(train: pd.DataFrame, test: pd.DataFrame) -> pd.Series:
+    return train.groupby("item")["text"].agg(" ".join)
+
+
+STARS, READ = pd.Series([5, 1, 4, 2]), pd.Series([2.0, 4.5, 4.2, 2.4])
+REVIEWS = pd.DataFrame({"item": list("abaab"), "text": ["quiet", "flimsy", "sturdy", "leaks", "cheap"]})
+
+EXERCISES = {
+    "9.1": Value(
+        -0.75,
+        mistakes={
+            "You left out the damping. Divide by the count plus 2.": -1.5,
+            "You added up the stars themselves. Take the mean of all ratings off each first.": 0.75,
+            "You divided by all six reviews. Count only those with the word.": -0.375,
+        },
+    ),
+    "9.2": Function(
+        contrary,
+        inputs=[(STARS, READ, 2), (STARS, READ, 0.3), (STARS, READ, 3)],
+        mistakes={
+            "You forgot the absolute value, so only one kind of disagreement counts.": (
+                lambda stars, read, distance: (stars - read >= distance).mean()
+            ),
+            "That is the number of such reviews. Return their share.": (
+                lambda stars, read, distance: contrary(stars, read, distance) * len(stars)
+            ),
+        },
+    ),
+    "9.3": Function(
+        documents,
+        inputs=[(REVIEWS[:3], REVIEWS[3:]), (REVIEWS[:4], REVIEWS[4:])],
+        mistakes={
+            "Test reviews have reached the documents. Use the training set alone.": (
+                lambda train, test: documents(pd.concat([train, test]), test)
+            ),
+            "The reviews run into each other. Put a space between them.": (
+                lambda train, test: train.groupby("item")["text"].agg("".join)
+            ),
+        },
+    ),
+}
