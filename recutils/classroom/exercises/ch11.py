@@ -1,0 +1,69 @@
+"""Chapter 11: predicting from factors, one step of ALS, and the weights of EASE."""
+
+import numpy as np
+
+from ..checking import Function, Value
+
+NO_PENALTY = "You left out the penalty."
+
+
+def user_factors(item_factors: np.ndarray, leftovers: np.ndarray, penalty: float) -> np.ndarray:
+    system = item_factors.T @ item_factors + penalty * np.eye(item_factors.shape[1])
+    return np.linalg.solve(system, item_factors.T @ leftovers)
+
+
+def picks_for(rated: np.ndarray, weights: np.ndarray) -> list[int]:
+    return _unrated_in_order(rated, rated @ weights)
+
+
+def _unrated_in_order(rated: np.ndarray, scores: np.ndarray) -> list[int]:
+    return [item for item in np.argsort(-scores).tolist() if not rated[item]]
+
+
+WEIGHTS = np.array([[0, 0.1, 0.5, 0.3], [0.6, 0, 0.2, 0.1], [0.1, 0.4, 0, 0.7], [0.2, -0.3, 0.05, 0]])
+
+EXERCISES = {
+    "11.1": Value(
+        3.5 - 0.2 + 0.4 + 0.8 * 0.5 - 0.5 * 1.2,
+        mistakes={
+            "That is only the dot product. Add the mean and both effects.": -0.2,
+            "That is only the baseline. Add the dot product.": 3.7,
+            "Mind the sign: the second factors disagree, so their product is negative.": 4.7,
+        },
+    ),
+    "11.2": Value(
+        0.5,
+        mistakes={
+            NO_PENALTY: 4.5 / 6,
+            "Square each factor before you add them up below the line.": 4.5 / 5,
+        },
+    ),
+    "11.3": Function(
+        user_factors,
+        inputs=[
+            (np.array([[1.0, 0], [1, 1], [-1, 2]]), np.array([1.0, 2, -1]), 2),
+            (np.array([[0.5, 1], [2, -1]]), np.array([-1.0, 1]), 0.5),
+        ],
+        mistakes={
+            NO_PENALTY: lambda q, e, penalty: user_factors(q, e, 0),
+            "The penalty goes on the diagonal only: multiply it by np.eye.": lambda q, e, penalty: (
+                np.linalg.solve(q.T @ q + penalty, q.T @ e)
+            ),
+        },
+    ),
+    "11.4": Function(
+        picks_for,
+        inputs=[(np.array(rated), WEIGHTS) for rated in ([1, 0, 0, 0], [0, 1, 0, 1], [0, 0, 1, 0])],
+        mistakes={
+            "Leave out the items that the user has rated.": lambda rated, weights: np.argsort(
+                -rated @ weights
+            ).tolist(),
+            "Weights run from row to column, so the user's row comes first: rated @ weights.": (
+                lambda rated, weights: _unrated_in_order(rated, weights @ rated)
+            ),
+            "The best item comes first, but argsort starts with the smallest.": lambda rated, weights: (
+                picks_for(rated, -weights)
+            ),
+        },
+    ),
+}
