@@ -107,6 +107,8 @@ def _read(sheet: Sheet, columns: Columns, text: bool, purchases: bool, dayfirst:
 
 def _ids(distinct: pa.Array, codes: np.ndarray) -> pd.Series:
     release_memory()
+    if (ids := distinct.to_pandas()).dtype == object:  # pandas 2: all rows of an id share one string
+        return pd.Series(ids.to_numpy()[codes], dtype=object, copy=False)
     return distinct.cast(pa.large_string()).take(codes).to_pandas()
 
 
