@@ -20,7 +20,7 @@ def _unrated_in_order(rated: np.ndarray, scores: np.ndarray) -> list[int]:
     return [item for item in np.argsort(-scores).tolist() if not rated[item]]
 
 
-WEIGHTS = np.array([[0, 0.1, 0.5, 0.3], [0.6, 0, 0.2, 0.1], [0.1, 0.4, 0, 0.7], [0.2, -0.3, 0.05, 0]])
+WEIGHTS = np.array([[0, 0.1, 0.5, 0.3], [0.2, 0, 0.6, 0.1], [0.1, 0.4, 0, 0.7], [0.2, -0.3, 0.05, 0]])
 
 EXERCISES = {
     "11.1": Value(
