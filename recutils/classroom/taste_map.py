@@ -6,6 +6,7 @@ import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
+from matplotlib.transforms import Bbox
 
 from ..tables import center, rating_matrix
 from . import plots
@@ -56,7 +57,7 @@ def draw(tastes: TasteMap, title: str) -> None:
 def _name_points(axes: Axes, points: pd.DataFrame) -> None:
     """Put each name in the first spot where it covers no other name and no dot, or else leave it out."""
     outermost = points.loc[(points**2).sum(axis=1).nlargest(MAX_NAMED).index]
-    dots, taken = axes.transData.transform(outermost.to_numpy()), []
+    dots, taken = axes.transData.transform(outermost.to_numpy()), list[Bbox]()
     for name, x, y in outermost.itertuples():
         for right, up, side in SPOTS:
             place = {"textcoords": "offset points", "ha": side, "va": "center", "in_layout": False}
