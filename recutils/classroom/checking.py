@@ -7,7 +7,7 @@ import warnings
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from numbers import Real
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 import pandas as pd
@@ -178,7 +178,8 @@ def same(given: Any, right: Any, tolerance: float, ordered: bool = False) -> boo
     if isinstance(right, str):
         return isinstance(given, str) and given.strip().casefold() == right.strip().casefold()
     if isinstance(right, Real) and isinstance(given, Real):
-        return bool(right - tolerance - 1e-12 <= given <= right + tolerance + 1e-12)
+        reach = tolerance + 1e-12  # so that 0.66 is within 0.01 of 0.67, whatever the floats say
+        return bool(float(right) - reach <= cast(float, given) <= float(right) + reach)
     return bool(given == right)
 
 
