@@ -1,0 +1,161 @@
+"""Timings that need no peer: start-up, single calls, growth with size, and a whole category."""
+
+import argparse
+import os
+import pickle
+import signal
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from datasets import SIMULATED, simulated_set
+from harness import describe_machine, isolated, print_table, seconds_of
+
+import recutils as ru
+
+CATEGORY = 20_000_000, 4_000_000, 1_000_000  # ratings, users, items
+
+
+def start_up() -> Iterator[list[Any]]:
+    def fresh(code: str) -> None:
+        with tempfile.TemporaryDirectory() as cache:
+            subprocess.run(
+                [sys.executable, "-c", code], env=os.environ | {"NUMBA_CACHE_DIR": cache}, check=True
+            )
+
+    pandas_alone = seconds_of(partial(fresh, "import pandas"), 3)
+    for source, target in [("tv_survey", 1), ("movielens", 5)]:
+        for model in ["UserKNN", "ItemKNN"]:
+            code = f"import recutils as ru; ru.{model}().fit(ru.load('{source}').ratings).recommend()"
+            yield [f"`{model}` on `{source}`", seconds_of(partial(fresh, code), 3) - pandas_alone, target]
+
+
+def single_calls() -> Iterator[list[Any]]:
+    for name in ["dense 1M", "tail 1M"]:
+        ratings = simulated_set(*SIMULATED[name])
+        counts = ratings["user"].value_counts()
+        users = counts.index[counts == counts.iloc[len(counts) // 2]][:15]
+        for model in [ru.ItemKNN(), ru.ItemKNN(keep=200), ru.UserKNN(), ru.ALS()]:
+            model.fit(ratings)
+            times = []
+            for user in users:
+                rated = dict(ratings.loc[ratings["user"] == user, ["item", "rating"]].to_numpy())
+                calls = [partial(model.recommend, user), partial(model.recommend_for, rated)]
+                if hasattr(model, "explain"):
+                    calls.append(partial(model.explain, user, model.recommend(user)["item"][0]))
+                times.append([1000 * seconds_of(call) for call in calls])
+            yield [name, f"`{model}`", *np.median(times, axis=0), ""][:5]
+
+
+def jobs_on(ratings: pd.DataFrame, folder: Path) -> dict[str, Callable[[], Any]]:
+    random, items = np.random.default_rng(0), ratings["item"].unique()
+    titles = [" ".join(f"w{word}" for word in random.zipf(1.2, 12) % 20_000) for _ in items]
+    products, (train, test) = pd.DataFrame({"item": items, "title": titles}), ru.split(ratings)
+    timed, some = ratings.assign(timestamp=random.integers(10**9, size=len(ratings))), train["user"][:200]
+    survey = pd.DataFrame(random.integers(1, 6, (len(ratings) // 200, 20))).add_prefix("show ")
+    for name, table in [("ratings", ratings), ("products", products), ("survey", survey)]:
+        table.to_csv(folder / f"{name}.csv", index=False)
+    everyone = pd.DataFrame({"user": ratings["user"].unique(), "item": "hit", "rating": 5.0})
+    everything = pd.DataFrame({"user": "critic", "item": items, "rating": 4.0})
+    with_hit, with_critic = pd.concat([ratings, everyone]), pd.concat([ratings, everything])
+    hybrid = ru.Hybrid([ru.ItemKNN(keep=200), ru.Content(products)])
+    return {
+        "`read_ratings`": lambda: ru.read_ratings(folder / "ratings.csv"),
+        "`read_products`": lambda: ru.read_products(folder / "products.csv"),
+        "`read_survey`": lambda: ru.read_survey(folder / "survey.csv"),
+        "`write_csv`": lambda: ru.write_csv(ratings, folder / "out.csv"),
+        "`keep_popular`": lambda: ru.keep_popular(ratings, 20, 3),
+        "`center`": lambda: ru.center(ratings, "baseline"),
+        "`split`": lambda: ru.split(ratings),
+        "`split` by user": lambda: ru.split(ratings, by="user"),
+        "`split` by time": lambda: ru.split(timed, by="time"),
+        "`rmse`": lambda: ru.rmse(ratings["rating"], ratings["rating"]),
+        "`evaluate(Baseline(), n=10)`": lambda: ru.evaluate(ru.Baseline(), train, test, n=10),
+        "`compare` of `Baseline`": lambda: ru.compare({"baseline": ru.Baseline()}, ratings),
+        "`Popular`: top 5 for all": lambda: ru.Popular().fit(ratings).recommend(),
+        "`ALS`: fit": lambda: ru.ALS().fit(ratings),
+        "`Content`: fit, 200 lists": lambda: ru.Content(products).fit(train).recommend(some),
+        "`Hybrid`: fit, 200 lists": lambda: hybrid.fit(train).recommend(some),
+        "`pickle`": partial(lambda model: pickle.loads(pickle.dumps(model)), ru.ItemKNN().fit(ratings)),
+        "An item that all rated: `ItemKNN`, 200 lists": lambda: ru.ItemKNN().fit(with_hit).recommend(some),
+        "An item that all rated: `UserKNN`, 200 lists": lambda: ru.UserKNN().fit(with_hit).recommend(some),
+        "A user who rated all: `ItemKNN(keep=200)`, fit": lambda: ru.ItemKNN(keep=200).fit(with_critic),
+        "A user who rated all: `UserKNN`, 200 lists": lambda: ru.UserKNN().fit(with_critic).recommend(some),
+    }
+
+
+def growth() -> Iterator[list[Any]]:
+    with tempfile.TemporaryDirectory() as small, tempfile.TemporaryDirectory() as large:
+        usual = jobs_on(simulated_set(200_000, 40_000, 4_000), Path(small))
+        tenfold = jobs_on(simulated_set(2_000_000, 400_000, 40_000), Path(large))
+        for name in usual:
+            before, after = seconds_of(usual[name], 2), seconds_of(tenfold[name])
+            yield [name, before, after, after / before]
+
+
+def stop_button() -> Iterator[list[Any]]:
+    ratings = simulated_set(*SIMULATED["dense 10M"])
+    for name, work in {
+        "`ItemKNN`: top 5 for all": ru.ItemKNN().fit(ratings).recommend,
+        "`UserKNN(keep=200)`: fit": partial(ru.UserKNN(keep=200).fit, ratings),
+        "`ALS`: fit": partial(ru.ALS(sweeps=100).fit, ratings),
+    }.items():
+        threading.Timer(4, signal.raise_signal, [signal.SIGINT]).start()
+        start = time.perf_counter()
+        try:
+            work()
+        except KeyboardInterrupt:
+            yield [name, time.perf_counter() - start - 4]
+
+
+def write_category(file: Path) -> Iterator[Any]:
+    yield
+    simulated_set(*CATEGORY).to_csv(file, index=False)
+    yield True
+
+
+def serve_category(file: Path) -> Iterator[Any]:
+    yield
+    stamps = [time.perf_counter()]
+    ratings = ru.read_ratings(file)
+    stamps.append(time.perf_counter())
+    model = ru.ItemKNN(keep=200).fit(ratings)
+    stamps.append(time.perf_counter())
+    model.recommend(ratings["user"][:20_000].unique()[:10_000], n=10)
+    yield [*np.diff([*stamps, time.perf_counter()]), time.perf_counter() - stamps[0]]
+
+
+def category() -> Iterator[list[Any]]:
+    with tempfile.TemporaryDirectory() as folder:
+        isolated(write_category, Path(folder, "ratings.csv"))
+        run = isolated(serve_category, Path(folder, "ratings.csv"))
+        yield [*run.result, run.peak_gb]
+
+
+SECTIONS = {
+    "start-up": ("A new process, an empty compile cache", ["Job", "Seconds over pandas", "Target"], start_up),
+    "calls": (
+        "One call, in ms",
+        ["Data", "Model", "`recommend`", "`recommend_for`", "`explain`"],
+        single_calls,
+    ),
+    "growth": ("Seconds, at ten times the size", ["Job", "200,000 ratings", "2 million", "Growth"], growth),
+    "stop": ("The stop button", ["Job", "Seconds to stop"], stop_button),
+    "category": ("20 million ratings", ["Read", "Fit", "Top 10 for 10,000", "Seconds", "Peak GB"], category),
+}
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--sections", nargs="+", choices=SECTIONS, default=list(SECTIONS))
+    print(describe_machine())
+    for section in parser.parse_args().sections:
+        title, header, rows = SECTIONS[section]
+        print_table(title, header, rows())

@@ -1,0 +1,171 @@
+"""Each library's way of doing each job, from a DataFrame with text ids to a labelled result.
+
+A contender is a generator that yields three times: when its input is converted, when the work is done, and
+the labelled result. That lets the runner time it with and without conversion.
+"""
+
+import logging
+import os
+from collections.abc import Iterator
+from functools import partial
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import scipy.sparse
+
+THREADS = int(os.environ.get("OMP_NUM_THREADS", os.cpu_count() or 1))
+K, KEEP, N, KS = 40, 200, 10, [5, 10, 15, 20, 30, 40, 50, 60, 80, 100]
+Steps = Iterator[Any]
+
+
+def ours(job: str, kind: str, train: pd.DataFrame, test: pd.DataFrame) -> Steps:
+    import recutils as ru
+
+    yield
+    Model = ru.UserKNN if kind == "user" else ru.ItemKNN
+    if job == "predict":  # the recipe that LensKit follows
+        result = Model(K, center=kind, offset="mean").fit(train).predict(test)
+    elif job == "top":
+        result = Model(K, center=kind, offset="mean", rank_by="rating").fit(train).recommend(n=N)
+    elif job == "grid":
+        result = ru.compare({k: Model(k, center=kind, offset="mean") for k in KS}, train)
+    else:
+        model = Model(keep=KEEP).fit(train)
+        result = model.recommend(n=N) if job == "keep top" else None
+    yield
+    yield result
+
+
+def our_als(sweeps: int, train: pd.DataFrame, test: pd.DataFrame) -> Steps:
+    import recutils as ru
+
+    yield
+    model = ru.ALS(sweeps=sweeps).fit(train)
+    yield
+    yield lambda: model.predict(test)
+
+
+def surprise(job: str, kind: str, train: pd.DataFrame, test: pd.DataFrame, k: int = K) -> Steps:
+    from surprise import SVD, Dataset, KNNWithMeans, Reader
+    from surprise.model_selection import GridSearchCV
+
+    def predictions() -> pd.DataFrame:
+        pairs = zip(test["user"].tolist(), test["item"].tolist(), test["rating"].tolist(), strict=True)
+        return test.assign(prediction=[answer.est for answer in model.test(list(pairs))])
+
+    data = Dataset.load_from_df(train, Reader(rating_scale=(train["rating"].min(), train["rating"].max())))
+    options = {"name": "cosine", "user_based": kind == "user"}
+    trainset = None if job == "grid" else data.build_full_trainset()
+    yield
+    if job == "grid":
+        grid = {
+            "k": KS,
+            "sim_options": {name: [value] for name, value in options.items()},
+            "verbose": [False],
+        }
+        search = GridSearchCV(KNNWithMeans, grid, measures=["rmse"], cv=5, n_jobs=THREADS)
+        search.fit(data)
+        result: Any = pd.DataFrame(search.cv_results)[["param_k", "mean_test_rmse"]]
+    elif job == "als":
+        model, result = SVD(random_state=0).fit(trainset), predictions
+    else:
+        model = KNNWithMeans(k, sim_options=options, verbose=False).fit(trainset)
+        result = predictions()
+    yield
+    yield result
+
+
+def lenskit(job: str, kind: str, train: pd.DataFrame, test: pd.DataFrame) -> Steps:
+    from lenskit import batch
+    from lenskit.als import BiasedMFScorer
+    from lenskit.data import ItemListCollection, from_interactions_df
+    from lenskit.knn import ItemKNNScorer, UserKNNScorer
+    from lenskit.pipeline import predict_pipeline, topn_pipeline
+    from structlog import configure, make_filtering_bound_logger
+
+    configure(wrapper_class=make_filtering_bound_logger(logging.ERROR))
+
+    def labelled(lists: Any) -> pd.DataFrame:
+        return lists.to_df().rename(columns={"user_id": "user", "item_id": "item"})
+
+    def predictions(lists: Any) -> pd.DataFrame:
+        table = labelled(lists).rename(columns={"score": "prediction"})
+        return table.assign(prediction=table["prediction"].clip(train["rating"].min(), train["rating"].max()))
+
+    names = {"user": "user_id", "item": "item_id"}
+    data = from_interactions_df(train.rename(columns=names))
+    asked = partial(ItemListCollection.from_df, test.rename(columns=names), "user_id")
+    pairs = asked() if job == "predict" else None
+    yield
+    scorer = BiasedMFScorer() if job == "als" else (UserKNNScorer if kind == "user" else ItemKNNScorer)(k=K)
+    pipeline = topn_pipeline(scorer) if job == "top" else predict_pipeline(scorer)
+    pipeline.train(data)
+    if job == "top":
+        lists = batch.recommend(pipeline, data.users.ids(), N, n_jobs=THREADS)
+    elif job == "predict":
+        lists = batch.predict(pipeline, pairs, n_jobs=THREADS)
+    yield
+    if job == "als":
+        yield lambda: predictions(batch.predict(pipeline, asked(), n_jobs=THREADS))
+    else:
+        yield labelled(lists) if job == "top" else predictions(lists)
+
+
+def numbered(train: pd.DataFrame) -> tuple[scipy.sparse.csr_matrix, pd.Index, pd.Index]:
+    """The users x items matrix that the libraries below expect, by the quickest usual route."""
+    (rows, users), (columns, items) = pd.factorize(train["user"]), pd.factorize(train["item"])
+    return scipy.sparse.csr_matrix((train["rating"].to_numpy(np.float32), (rows, columns))), users, items
+
+
+def implicit(job: str, kind: str, train: pd.DataFrame, test: pd.DataFrame) -> Steps:
+    from implicit.nearest_neighbours import CosineRecommender
+
+    matrix, users, items = numbered(train)
+    yield
+    model = CosineRecommender(K=KEEP + 1, num_threads=THREADS)  # its lists include the item itself
+    model.fit(matrix, show_progress=False)
+    if job == "keep top":
+        picks, scores = model.recommend(np.arange(len(users)), matrix, N)
+    yield
+    if job == "keep top":
+        table = pd.DataFrame(
+            {"user": users.repeat(N), "item": items.take(picks.ravel()), "score": scores.ravel()}
+        )
+        yield table[picks.ravel() >= 0]
+    else:
+        yield items, model.similarity
+
+
+def similaripy(job: str, kind: str, train: pd.DataFrame, test: pd.DataFrame) -> Steps:
+    from similaripy import cosine
+
+    matrix, _, items = numbered(train)
+    by_item = matrix.T.tocsr()
+    yield
+    lists = cosine(by_item, k=KEEP + 1, verbose=False, num_threads=THREADS)
+    yield
+    yield items, lists
+
+
+def scikit_learn(job: str, kind: str, train: pd.DataFrame, test: pd.DataFrame) -> Steps:
+    from sklearn.neighbors import NearestNeighbors
+
+    matrix, _, items = numbered(train)
+    by_item = matrix.T.tocsr()
+    yield
+    finder = NearestNeighbors(n_neighbors=min(KEEP + 1, len(items)), metric="cosine", n_jobs=THREADS)
+    lists = finder.fit(by_item).kneighbors_graph(by_item, mode="distance")
+    lists.data = 1 - lists.data
+    yield
+    yield items, lists
+
+
+LIBRARIES = {
+    "recutils": ours,
+    "Surprise": surprise,
+    "LensKit": lenskit,
+    "implicit": implicit,
+    "similaripy": similaripy,
+    "scikit-learn": scikit_learn,
+}
