@@ -32,7 +32,7 @@ def git_url(folder: Path) -> str:
     run(
         "git", "-c", "user.name=Test", "-c", "user.email=test@example.org", "commit", "-m", "Copy", cwd=folder
     )
-    return f"git+{folder.as_uri()}"
+    return folder.as_uri().replace("file://", "git+file://localhost")  # pip before 24.1 wants a host
 
 
 class Environment:
