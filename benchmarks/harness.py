@@ -76,4 +76,5 @@ def figure(value: float) -> str:
 
 def describe_machine() -> str:
     memory = psutil.virtual_memory().total / 2**30
-    return f"{psutil.cpu_count()} cores, {platform.machine()}, {memory:.0f} GB, Python {platform.python_version()}"
+    hardware = f"{psutil.cpu_count()} cores, {platform.machine()}, {memory:.0f} GB"
+    return f"{hardware}, Python {platform.python_version()}"

@@ -1,4 +1,4 @@
-"""Time recutils beside Surprise, LensKit, implicit, similaripy and scikit-learn, and compare their answers."""
+"""Time recutils beside Surprise, LensKit, implicit, similaripy and scikit-learn, and compare answers."""
 
 import argparse
 import os
@@ -53,7 +53,7 @@ def rmse(answers: pd.DataFrame) -> float:
 
 
 def race(name: str, folder: Path, patience: float) -> list[Any]:
-    """One row of a table. A peer is stopped at 1.5 times the target ratio, or when it cannot be the fastest."""
+    """One row of a table. A peer that is still running at 1.5 times the target ratio is stopped."""
     _, job, kind, peers, target = JOBS[name]
     ours = isolated(timed, contenders.ours, (job, kind), folder, seconds=patience)
     if ours.stopped:
