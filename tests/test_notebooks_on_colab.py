@@ -35,7 +35,7 @@ def git_url(tmp_path_factory):
 
 def run_alone(runtime, path, source, folder, **variables):
     environment, shipped = runtime
-    environment.pip("uninstall", "-y", "recutils")
+    environment.remove_recutils()
     notebook = notebooks.read(path)
     notebooks.stamp_setup(notebook, source)
     notebooks.save(notebook, folder / path.name)

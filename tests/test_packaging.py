@@ -54,7 +54,7 @@ def elsewhere(tmp_path_factory):
 def test_an_installed_copy_loads_the_data_and_runs_a_copied_chapter(elsewhere, route, tmp_path_factory):
     source, work = tmp_path_factory.mktemp(route), tmp_path_factory.mktemp("work")
     url = export.build_wheel(source).as_uri() if route == "wheel" else sandbox.git_url(source)
-    elsewhere.pip("uninstall", "-y", "recutils")
+    elsewhere.remove_recutils()
     elsewhere.pip("install", "--no-compile", f"recutils[course] @ {url}")
     script = """
 import recutils as ru

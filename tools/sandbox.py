@@ -46,6 +46,11 @@ class Environment:
     def pip(self, *arguments: str | Path) -> str:
         return run(self.python, "-m", "pip", *arguments, cwd=self.folder)
 
+    def remove_recutils(self) -> None:
+        self.pip("uninstall", "-y", "recutils")
+        for leftover in self.folder.glob("lib/*/site-packages/recutils"):  # pip leaves numba's cache
+            shutil.rmtree(leftover)
+
     def versions(self) -> dict[str, str]:
         return {
             package["name"]: package["version"] for package in json.loads(self.pip("list", "--format=json"))
