@@ -7,6 +7,7 @@ from collections.abc import Mapping
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
+from matplotlib.transforms import Bbox
 
 from ..evaluation import _summarize
 from ..recommender import Recommender
@@ -37,11 +38,12 @@ def plot_map(factors: pd.DataFrame, ratings: pd.DataFrame, products: pd.DataFram
     points = np.pad(directions * sizes, [(0, 0), (0, 1)])[:, :2]
     points *= np.where(points[0] < 0, -1, 1)  # a direction's sign is arbitrary, so fix it
     figure, axes = plt.subplots(figsize=(9, 6))
-    axes.scatter(*points.T, s=16, color=plots.SKY, alpha=0.45, linewidths=0)
+    axes.scatter(points[:, 0], points[:, 1], s=16, color=plots.SKY, alpha=0.45, linewidths=0)
     axes.set(title=title, xlabel="First direction of the factors", ylabel="Second direction")
     axes.margins(0.16, 0.08)
     figure.draw_without_rendering()
-    names, taken = chapter.titles(products[products["item"].isin(items)]).reindex(items), []
+    names = chapter.titles(products[products["item"].isin(items)]).reindex(items)
+    taken: list[Bbox] = []
     for point, name in zip(points, names, strict=True):  # most rated first, wherever there is still room
         text = axes.annotate(plots.label(name, 30), point, (0, 5), textcoords="offset points", ha="center")
         text.set(fontsize=8.5, in_layout=False)
