@@ -9,6 +9,7 @@ import pytest
 
 import recutils as ru
 from recutils.classroom import class_survey, taste_map
+from tools import notebooks, run_notebooks
 
 
 @pytest.fixture
@@ -47,3 +48,21 @@ def test_a_class_of_one_with_an_awkward_title_is_drawn():
     figure.canvas.draw()
     plt.close(figure)
     assert [axes.texts[0].get_text() for axes in figure.axes] == [r"\$a_\$", r"\$\nosuch\$"]
+
+
+@pytest.mark.extended
+@pytest.mark.parametrize("first", ["4", "2"])  # leaving out a lone 2 also trains on equal ratings
+def test_the_chapter_explains_a_survey_of_equal_ratings_and_still_writes_pages(tmp_path, first):
+    export = class_survey.simulated_export(6, 0)
+    export[export.columns[2:]] = export.iloc[:, 2:].map(
+        lambda cell: cell if cell == class_survey.NOT_SEEN else "4"
+    )
+    export.iloc[0, 2] = first
+    export.to_csv(tmp_path / "responses.csv", index=False)
+    notebook = notebooks.read(notebooks.chapters([13])[0])
+    settings = next(cell for cell in notebook.cells if cell.source.startswith("EXPORT = "))
+    settings.source = f"EXPORT, FOLDER = {str(tmp_path / 'responses.csv')!r}, {str(tmp_path / 'pages')!r}"
+    run_notebooks.execute(notebook)
+    printed = "".join(output.get("text", "") for cell in notebook.cells for output in cell.get("outputs", []))
+    assert "ratings are equal, so there are no stars to predict" in printed
+    assert len(list((tmp_path / "pages").glob("*.html"))) == 6
