@@ -23,6 +23,7 @@ EXERCISES = {
             "You left out the damping. Divide by the count plus 2.": -1.5,
             "You added up the stars themselves. Take the mean of all ratings off each first.": 0.75,
             "You divided by all six reviews. Count only those with the word.": -0.375,
+            "That is its weight after taking turns with the other words. Judge it alone.": -0.6,
         },
     ),
     "9.2": Function(
@@ -31,6 +32,9 @@ EXERCISES = {
         mistakes={
             "You forgot the absolute value, so only one kind of disagreement counts.": (
                 lambda stars, read, distance: (stars - read >= distance).mean()
+            ),
+            "Reviews that are exactly that far apart count too. Use >= in place of >.": (
+                lambda stars, read, distance: ((stars - read).abs() > distance).mean()
             ),
             "That is the number of such reviews. Return their share.": (
                 lambda stars, read, distance: contrary(stars, read, distance) * len(stars)
