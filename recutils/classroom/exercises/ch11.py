@@ -20,15 +20,15 @@ def _unrated_in_order(rated: np.ndarray, scores: np.ndarray) -> list[int]:
     return [item for item in np.argsort(-scores).tolist() if not rated[item]]
 
 
-WEIGHTS = np.array([[0, 0.1, 0.5, 0.3], [0.2, 0, 0.6, 0.1], [0.1, 0.4, 0, 0.7], [0.2, -0.3, 0.05, 0]])
+WEIGHTS = np.array([[0, 0.1, 0.5, 0.3], [0.2, 0, 0.6, 0.1], [0.1, 0.4, 0, 0.7], [0.25, -0.3, 0.05, 0]])
 
 EXERCISES = {
     "11.1": Value(
-        3.5 - 0.2 + 0.4 + 0.8 * 0.5 - 0.5 * 1.2,
+        3.5 - 0.2 + 0.6 + 0.8 * 0.5 - 0.5 * 1.2,
         mistakes={
             "That is only the dot product. Add the mean and both effects.": -0.2,
-            "That is only the baseline. Add the dot product.": 3.7,
-            "Mind the sign: the second factors disagree, so their product is negative.": 4.7,
+            "That is only the baseline. Add the dot product.": 3.9,
+            "Mind the sign: the second factors disagree, so their product is negative.": 4.9,
         },
     ),
     "11.2": Value(
