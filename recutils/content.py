@@ -1,6 +1,5 @@
 """Item-item filtering in which two products are similar if they are described alike."""
 
-from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -92,9 +91,7 @@ class Content(ItemKNN):
         return rated.with_values(rated.values - self._matrix.neutral).to_scipy(len(self._ids)) @ self._vectors
 
     def _profile(self, user: Any) -> np.ndarray:
-        matrix, is_new = self._matrix, isinstance(user, Mapping | pd.Series)
-        asker = matrix.newcomer(user) if is_new else matrix.askers(matrix.users.require([user]))
-        return _dense(self._profiles(asker.rated))[0]
+        return _dense(self._profiles(self._matrix.asker(user).rated))[0]
 
     def _vector(self, item: Any) -> np.ndarray:
         number = self._ids.require([item])

@@ -38,11 +38,7 @@ class Trial:
 
     def fit(self, model: Recommender) -> Recommender:
         """A fresh copy of the model, fitted on the training set."""
-        fresh = copy.deepcopy(model)
-        if type(model).fit is not Recommender.fit:  # a reader's own `fit` must run
-            fresh.fit(self.train)
-            return fresh
-        return fresh._fit_on(self.matrix, self.train)
+        return model._fitted_copy(self.matrix, self.train)
 
     def predict(self, fitted: Recommender) -> tuple[np.ndarray, np.ndarray]:
         """The prediction for each test row, and whether it is the model's own."""
@@ -148,7 +144,7 @@ def compare(
         np.add.at(counts[:, column], who, 1)
     scored = counts[:, 0] > 0
     _check_scored(scored.sum())
-    table = _summarize(sums[scored], counts[scored, 0], metric, seed)
+    table = summarize(sums[scored], counts[scored, 0], metric, seed)
     if not ranking:
         table["coverage"] = answered / len(ratings)
     return table.set_axis(pd.Index(list(models), name="model", tupleize_cols=False))
@@ -173,7 +169,7 @@ def tune(model: Recommender, grid: Mapping[str, Sequence[Any]], ratings: pd.Data
     return best.fit(ratings)
 
 
-def _summarize(sums: np.ndarray, counts: np.ndarray, metric: str, seed: int) -> pd.DataFrame:
+def summarize(sums: np.ndarray, counts: np.ndarray, metric: str, seed: int) -> pd.DataFrame:
     """Each model's pooled score, and how far its gap to the first moves when the users are drawn again."""
     power, users, random = 0.5 if metric == "rmse" else 1, len(counts), np.random.default_rng([seed, 2])
     scores, redrawn = (sums.sum(axis=0) / counts.sum()) ** power, np.empty((RESAMPLES, sums.shape[1]))

@@ -1,6 +1,5 @@
 """A blend of models, with weights that depend on how many ratings the user and the item have."""
 
-import copy
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
@@ -74,15 +73,9 @@ class Hybrid(Recommender):
         self._rank_weights = np.outer([*self._shares, 0], np.ones(len(CASES)))
         if self.weights is None and len(ratings) >= FEWEST_RATINGS:
             self._learn_weights(ratings)
-        self.parts = {name: self._fit_part(recipe, ratings) for name, recipe in self._recipes.items()}
-
-    def _fit_part(self, recipe: Recommender, ratings: pd.DataFrame) -> Recommender:
-        part = copy.deepcopy(recipe)
-        if type(part).fit is not Recommender.fit:  # a reader's own `fit` must run
-            part.fit(ratings)
-            if part._matrix.items.labels.equals(self._matrix.items.labels):
-                return part
-        return part._fit_on(self._matrix, ratings)
+        self.parts = {
+            name: recipe._fitted_copy(self._matrix, ratings) for name, recipe in self._recipes.items()
+        }
 
     def _predict(self, users: np.ndarray, items: np.ndarray) -> np.ndarray:
         return self._blend(self._star_weights, *self._pair_inputs(users, items)) + self._matrix.mean

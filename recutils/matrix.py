@@ -85,6 +85,11 @@ class Matrix:
     def askers(self, users: np.ndarray) -> Askers:
         return Askers(users, self.by_user.take(users))
 
+    def asker(self, user: Any) -> Askers:
+        """One person, given by their id or by a newcomer's ratings."""
+        is_new = isinstance(user, Mapping | pd.Series)
+        return self.newcomer(user) if is_new else self.askers(self.users.require([user]))
+
     def newcomer(self, rated: Mapping[Any, float] | pd.Series) -> Askers:
         if not isinstance(rated, Mapping | pd.Series):
             raise TypeError(f"A newcomer is a dict of {{item: rating}}, not a {type(rated).__name__}.")

@@ -1,6 +1,6 @@
 """User-user and item-item collaborative filtering: one routine, run on the matrix or on its transpose."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from functools import cached_property, partial
 from typing import Any
 
@@ -96,8 +96,7 @@ class Neighbors(Recommender):
         """
         check_option("of", of, ["score", "prediction"])
         matrix, averaged = self._matrix, of == "prediction" or self._scores_are_stars
-        is_new = isinstance(user, Mapping | pd.Series)
-        asker = matrix.newcomer(user) if is_new else matrix.askers(matrix.users.require([user]))
+        asker = matrix.asker(user)
         target, level = matrix.items.require([item]), self._level(averaged)
         space, row, (_, voters, ratings), starts = self._ballot(asker, target, level)
         wanted = np.zeros(space.size, bool)

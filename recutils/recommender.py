@@ -1,5 +1,6 @@
 """What every model shares: ids in and out, the fallback, clipping and the top-n list."""
 
+import copy
 import inspect
 from collections.abc import Mapping
 from functools import cached_property
@@ -143,6 +144,15 @@ class Recommender:
         if "_fitted" not in vars(self):
             raise RuntimeError(f"This {type(self).__name__} is not fitted yet. Call .fit(ratings) first.")
         return self._fitted
+
+    def _fitted_copy(self, matrix: Matrix, ratings: pd.DataFrame) -> Self:
+        """A fresh copy, fitted on a matrix that other models share."""
+        fresh = copy.deepcopy(self)
+        if type(self).fit is not Recommender.fit:  # a reader's own `fit` must run
+            fresh.fit(ratings)
+            if fresh._matrix.items.labels.equals(matrix.items.labels):
+                return fresh
+        return fresh._fit_on(matrix, ratings)
 
     def _fit_on(self, matrix: Matrix, ratings: pd.DataFrame) -> Self:
         for name in list(vars(self)):  # forget what was worked out from an earlier fit

@@ -7,7 +7,7 @@ import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 
-from ..evaluation import _summarize
+from ..evaluation import summarize
 from ..matrix import Matrix
 from ..metrics import RANKING_METRICS, list_quality
 
@@ -56,7 +56,7 @@ def leaderboard(lists: Mapping[str, pd.DataFrame], likes: pd.DataFrame, among: A
     """
     chance = {} if among is None else {"random order": ndcg_by_chance(likes, len(among))}
     scores = pd.DataFrame(chance | {name: ndcg_by_user(picks, likes) for name, picks in lists.items()})
-    return _summarize(scores.to_numpy(), np.ones(len(scores)), "ndcg", seed=0).set_axis(scores.columns)
+    return summarize(scores.to_numpy(), np.ones(len(scores)), "ndcg", seed=0).set_axis(scores.columns)
 
 
 def verdict(table: pd.DataFrame, name: str) -> str:

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.transforms import Bbox
 
-from ..evaluation import _summarize
+from ..evaluation import summarize
 from ..recommender import Recommender
 from . import chapter, cold_start, plots
 
@@ -75,7 +75,7 @@ def race(
     stars, lists = pd.DataFrame(), cold_start.leaderboard(picks, likes)
     if squares:
         by_user = pd.DataFrame(squares).groupby(test["user"])
-        stars = _summarize(by_user.sum().to_numpy(), by_user.size().to_numpy(), "rmse", seed=0)
+        stars = summarize(by_user.sum().to_numpy(), by_user.size().to_numpy(), "rmse", seed=0)
         stars = stars.set_axis(list(squares)).assign(coverage=answered)
     shown = [table["item"].nunique() / len(products) for table in picks.values()]
     return stars, lists.assign(catalog_coverage=shown), pd.Series(seconds)
