@@ -36,8 +36,11 @@ site: .venv/has-site
 	$(BIN)/sphinx-build -q -W --keep-going -c tools/site -d build/doctrees . build/site
 	@echo "Open build/site/index.html"
 
+# With ARGS, only that part of the race against the peers.
 bench: .venv-peers/has-peers
 	.venv-peers/bin/python benchmarks/speed.py $(ARGS)
+	$(if $(ARGS),,.venv-peers/bin/python benchmarks/alone.py)
+	$(if $(ARGS),,.venv-peers/bin/python benchmarks/reading.py)
 
 accuracy: .venv-peers/has-peers
 	.venv-peers/bin/python benchmarks/accuracy.py $(ARGS)

@@ -125,7 +125,7 @@ class Hybrid(Recommender):
         counts = matrix.by_user.lengths[users], matrix.by_item.lengths[items]
         return *self._star_inputs(list(stars), baseline), *counts
 
-    def _star_inputs(self, stars: list[np.ndarray], baseline: np.ndarray) -> tuple[list, np.ndarray]:
+    def _star_inputs(self, stars: list[np.ndarray], baseline: np.ndarray) -> tuple[list, Any]:
         """What each part adds to the baseline, what the baseline adds to the mean, and where a part spoke."""
         inputs = [*(np.nan_to_num(s - baseline) for s in stars), baseline - self._matrix.mean]
         return inputs, ~np.isnan(stars).all(axis=0)
