@@ -35,8 +35,9 @@ def isolated(job: Callable[..., Iterator[Any]], *arguments: Any, seconds: float 
                 deadline = time.monotonic() + seconds
             elif peak > MEMORY_LIMIT or time.monotonic() > deadline:
                 return Run(None, peak / 1e9, "memory" if peak > MEMORY_LIMIT else "time")
+        child.join(3)
     finally:
-        for member in [*process.children(recursive=True), process]:
+        for member in [*process.children(recursive=True), process] if child.is_alive() else []:
             with suppress(psutil.NoSuchProcess):
                 member.kill()
         child.join()

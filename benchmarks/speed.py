@@ -70,7 +70,12 @@ def race(name: str, folder: Path, patience: float) -> list[Any]:
     ratio, bound = best / ours.result[0], "> " if run.stopped else ""
     verdict = "" if ratio >= target else " (undecided)" if run.stopped else " (missed)"
     memory = f"{figure(ours.peak_gb)} / {bound}{figure(run.peak_gb)}"
-    return [ours.result[0], *cells, f"{bound}{figure(ratio)}x{verdict}", memory]
+    return [ours.result[0], *cells, f"{bound}{rounded_down(ratio)}x{verdict}", memory]
+
+
+def rounded_down(ratio: float) -> str:
+    """So that a miss never reads as the target."""
+    return f"{int(ratio)}" if ratio >= 10 else f"{int(10 * ratio) / 10}"
 
 
 def describe(run: Run, limit: float) -> str:
@@ -95,7 +100,7 @@ def race_to_rmse(name: str, folder: Path, patience: float) -> list[Any]:
             f"{describe(run, patience)}, RMSE {run.result[2]:.3f}; ALS {figure(seconds)}, {error:.3f}"
         )
         ratios.append(run.result[0] / seconds if error <= run.result[2] else 0)
-    return [*cells, f"{figure(min(ratios))}x{' (missed)' * (min(ratios) < target)}" if ratios else ""]
+    return [*cells, f"{rounded_down(min(ratios))}x{' (missed)' * (min(ratios) < target)}" if ratios else ""]
 
 
 def agreement(train: pd.DataFrame, test: pd.DataFrame) -> Iterator[list[Any]]:

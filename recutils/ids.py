@@ -25,7 +25,7 @@ class Ids:
     def number(cls, kind: str, ids: Any) -> tuple["Ids", np.ndarray]:
         """The distinct ids in a column, and the number of each of its entries."""
         distinct, codes = _encode(kind, ids)
-        order = pc.sort_indices(distinct).to_numpy()
+        order = _ascending(distinct)
         numbers = np.empty(len(order), np.uint32)
         numbers[order] = np.arange(len(order))
         return cls(kind, distinct.take(order)), numbers.take(codes)
@@ -74,6 +74,19 @@ def as_list(ids: Any) -> Any:
     if isinstance(ids, pd.Series | pd.Index | np.ndarray):
         return ids
     return list(ids) if pd.api.types.is_list_like(ids) else [ids]
+
+
+def _ascending(ids: pa.Array) -> np.ndarray:
+    """The order that sorts distinct ids. Text sorts several times faster by its first 8 bytes as a number."""
+    if pa.types.is_integer(ids.type):
+        return np.argsort(ids.to_numpy())
+    heads = pc.binary_slice(pc.ascii_rpad(ids, 8, "\0").cast(pa.binary()), 0, 8).cast(pa.binary(8))
+    keys = np.frombuffer(heads.buffers()[1], ">u8", len(ids)).astype(np.uint64)
+    order = np.argsort(keys)
+    same = np.diff(keys[order]) == 0
+    tied = np.append(same, False) | np.append(False, same)
+    order[tied] = order[tied][pc.sort_indices(ids.take(order[tied])).to_numpy()]
+    return order
 
 
 def _encode(kind: str, ids: Any) -> tuple[pa.Array, np.ndarray]:

@@ -31,7 +31,7 @@ def products(items=ITEMS):
 
 class ItemMean(ru.Recommender):
     def learn(self, ratings):
-        self.means = ratings.groupby("item")["rating"].mean()
+        self.means = ratings.groupby("item", observed=True)["rating"].mean()
         ratings["rating"] = 0  # careless, and it must not reach the caller's table
 
     def score(self, pairs):

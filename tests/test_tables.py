@@ -6,6 +6,7 @@ from numpy.testing import assert_allclose
 from pandas.testing import assert_frame_equal
 
 import recutils as ru
+from recutils.ids import Ids
 
 CELLS = dense.random_cells(np.random.default_rng(0), 12, 9, stars=(-1, 0, 2.5))
 RATINGS = dense.long_form(CELLS).sample(frac=1, random_state=0)
@@ -49,3 +50,13 @@ def test_keep_popular_equals_filtering_until_nothing_changes(seed):
 def test_an_item_with_exactly_100_ratings_is_kept():
     ratings = pd.DataFrame({"user": [*range(100), *range(99)], "item": ["a"] * 100 + ["b"] * 99, "rating": 5})
     assert set(ru.keep_popular(ratings)["item"]) == {"a"}
+
+
+@pytest.mark.parametrize("dtype", [object, "string[pyarrow]", "category"])
+def test_text_ids_are_numbered_in_pythons_order(dtype):
+    random, pieces = np.random.default_rng(0), ["", "a", "B", "é", "語", "0", " ", "customer", "😀"]
+    ids = ["".join(random.choice(pieces, 4)) for _ in range(2000)] + [""]
+    distinct, numbers = Ids.number("user", pd.Series(ids, dtype=dtype))
+    assert list(distinct.labels) == sorted(set(ids))
+    assert list(distinct.name(numbers)) == ids
+    assert distinct.find([ids[5], "nobody"]).tolist() == [numbers[5], -1]
