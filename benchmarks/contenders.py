@@ -55,7 +55,8 @@ def surprise(job: str, kind: str, train: pd.DataFrame, test: pd.DataFrame, k: in
         return test.assign(prediction=[answer.est for answer in model.test(list(pairs))])
 
     data = Dataset.load_from_df(train, Reader(rating_scale=(train["rating"].min(), train["rating"].max())))
-    options = {"name": "cosine", "user_based": kind == "user"}
+    measure = "msd" if (train["rating"] == 0).any() else "cosine"  # its cosine would divide by zero
+    options = {"name": measure, "user_based": kind == "user"}
     trainset = None if job == "grid" else data.build_full_trainset()
     yield
     if job == "grid":

@@ -36,8 +36,8 @@ SWEEPS = [1, 2, 3, 5, 10]
 def timed(contender: Any, arguments: Any, folder: Path) -> Iterator[Any]:
     """Seconds with and without conversion, best of up to five runs, and the test RMSE of a factor model."""
     train, test = pd.read_parquet(folder / "train"), pd.read_parquet(folder / "test")
-    sample = train[train["user"].isin(train["user"][:60])][:3000]
-    list(contender(*arguments, sample[sample.index % 5 > 0], sample[sample.index % 5 == 0]))
+    warm_up = pd.read_parquet(folder.parent / "warm-up")
+    list(contender(*arguments, warm_up[500:], warm_up[:500]))
     yield
     runs: list[tuple[float, float]] = []
     while len(runs) < 5 and sum(total for total, _ in runs) < 1:
@@ -151,6 +151,7 @@ def main() -> None:
         rows = agreement(*datasets.every_fifth(datasets.real_set("MovieLens")))
         print_table("Agreement on MovieLens", ["Answers", "Compared", "Within", "Share"], rows)
     with tempfile.TemporaryDirectory() as scratch:
+        datasets.simulated_set(3_000, 100, 150).to_parquet(Path(scratch, "warm-up"))
         folders = {}
         for name in options.sets:
             shape = datasets.SIMULATED.get(name)
