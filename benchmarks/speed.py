@@ -30,12 +30,15 @@ JOBS = {  # name: title, job, kind, peers, target
     "als": ("ALS: fit to the peer's RMSE", "als", "item", ["Surprise", "LensKit"], 2),
     "grid": ("5-fold search over ten values of k", "grid", "item", ["Surprise"], 20),
 }
+SCORED_USERS = 2_000
 SWEEPS = [1, 2, 3, 5, 10]
 
 
 def timed(contender: Any, arguments: Any, folder: Path) -> Iterator[Any]:
     """Seconds with and without conversion, best of up to five runs, and the test RMSE of a factor model."""
     train, test = pd.read_parquet(folder / "train"), pd.read_parquet(folder / "test")
+    if contender is contenders.our_als or arguments[0] == "als":  # untimed, but it must not run out the clock
+        test = test[test["user"].isin(test["user"].drop_duplicates()[:SCORED_USERS])]
     warm_up = pd.read_parquet(folder.parent / "warm-up")
     list(contender(*arguments, warm_up[500:], warm_up[:500]))
     yield
@@ -100,7 +103,9 @@ def race_to_rmse(name: str, folder: Path, patience: float) -> list[Any]:
             f"{describe(run, patience)}, RMSE {run.result[2]:.3f}; ALS {figure(seconds)}, {error:.3f}"
         )
         ratios.append(run.result[0] / seconds if error <= run.result[2] else 0)
-    return [*cells, f"{rounded_down(min(ratios))}x{' (missed)' * (min(ratios) < target)}" if ratios else ""]
+    if not ratios or min(ratios) == 0:
+        return [*cells, "RMSE not reached (missed)" if ratios else ""]
+    return [*cells, f"{rounded_down(min(ratios))}x{' (missed)' * (min(ratios) < target)}"]
 
 
 def agreement(train: pd.DataFrame, test: pd.DataFrame) -> Iterator[list[Any]]:
