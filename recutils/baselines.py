@@ -6,7 +6,7 @@ import pandas as pd
 from .checks import check_number, check_option
 from .levels import DAMPING, Level, damped_mean, fit_baseline
 from .matrix import Askers
-from .ranking import Rules, rounded
+from .ranking import Rules
 from .recommender import Recommender
 
 
@@ -66,8 +66,7 @@ class Popular(Recommender):
             damping = 0 if self.by == "mean" else DAMPING if self.damping is None else self.damping
             above_mean = matrix.by_item.sums(matrix.by_item.values - matrix.mean)
             self._scores = matrix.mean + damped_mean(above_mean, counts, damping)
-        popular = matrix.by_popularity
-        self._order = popular[np.argsort(-rounded(self._scores[popular]), kind="stable")]
+        self._order = matrix.items_by(self._scores)
 
     def _score(self, askers: Askers, items: np.ndarray) -> np.ndarray:
         return np.tile(self._scores[items], (len(askers.users), 1))

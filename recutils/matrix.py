@@ -11,6 +11,7 @@ import pyarrow as pa
 from .checks import checked_ratings
 from .ids import UNKNOWN, Ids
 from .levels import Level, fit_baseline
+from .ranking import rounded
 from .sparse import Rows
 from .workers import side_by_side
 
@@ -70,6 +71,10 @@ class Matrix:
     def by_popularity(self) -> np.ndarray:
         """The items in the order that settles ties: more ratings first, then the smaller id."""
         return np.argsort(-self.by_item.lengths, kind="stable")
+
+    def items_by(self, scores: np.ndarray) -> np.ndarray:
+        """All items, the highest score first, with ties settled by popularity."""
+        return self.by_popularity[np.argsort(-rounded(scores[self.by_popularity]), kind="stable")]
 
     def level(self, by: str | None) -> Level:
         """The "user" mean, the "item" mean, the "baseline", the "neutral" rating, or zero for None."""

@@ -14,7 +14,7 @@ from .ids import UNKNOWN, as_list
 from .levels import Level
 from .matrix import Askers, Matrix
 from .progress import with_progress
-from .ranking import EMPTY, Picks, Rules, best_first, offer_table, rounded
+from .ranking import EMPTY, Picks, Rules, best_first, offer_table
 from .workers import cut_blocks, side_by_side
 
 SOURCES = pd.Index(["baseline", "model", "seen"]).array
@@ -174,9 +174,7 @@ class Recommender:
     @cached_property
     def _item_orders(self) -> tuple[np.ndarray, np.ndarray]:
         """Each item's precedence in a tie, and all items in order of their fallback score."""
-        popular = self._matrix.by_popularity
-        order = np.argsort(-rounded(self._fallback.item_effects[popular]), kind="stable")
-        return -np.argsort(popular), popular[order]
+        return -np.argsort(self._matrix.by_popularity), self._matrix.items_by(self._fallback.item_effects)
 
     def _stars(self, users: np.ndarray, items: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """A prediction for each pair, known or not, and whether it is the model's own."""
