@@ -178,6 +178,7 @@ def irspack(job: str, kind: str, train: pd.DataFrame, test: pd.DataFrame) -> Ste
     else:
         confidence, penalty = factor_settings(matrix)
         weights = {"alpha0": 1 / (confidence - 1), "reg": penalty / (confidence - 1), "nu": 0}
+        weights["loss_type"] = "ORIGINAL"  # its default loss amounts to a penalty that is a tenth higher
         model = IALSRecommender(matrix, 64, train_epochs=SWEEPS, n_threads=THREADS, **weights).learn()
         result = factor_scores(model.get_user_embedding(), model.get_item_embedding(), users, items, test)
     yield

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from scipy.sparse import csr_array, issparse
 
-from .compiled import compiled, kernel
+from .compiled import kernel
 from .matrix import Matrix
 from .progress import with_progress
 from .sparse import Rows, row_of
@@ -67,86 +67,6 @@ def _add_squares(weights: Rows, inputs: np.ndarray, systems: np.ndarray, taken: 
                     for p in range(count):
                         total += taken[a, p] * taken[b, p]
                     systems[row, a, b] = systems[row, b, a] = total
-
-
-def improve(
-    extra: Rows,
-    factors: np.ndarray,
-    others: np.ndarray,
-    diagonal: np.ndarray,
-    penalties: np.ndarray,
-    steps: int,
-) -> None:
-    """Move each row of `factors` towards the answer that `regressions` would give for implicit ALS.
-
-    It takes a few steps of conjugate gradients, in 32 bits. The columns of `others` must be orthogonal, with
-    `diagonal` their squared lengths. `extra` is each confidence less 1.
-    """
-    work = partial(_improve_block, extra, factors, others, diagonal, penalties, steps)
-    for block, rows in run_blocks(work, (extra.lengths + 4) * (steps + 1) * others.shape[1] / 6, "Solving"):
-        factors[block] = rows
-
-
-def _improve_block(
-    extra: Rows, factors: Any, others: Any, diagonal: Any, penalties: Any, steps: int, block: slice
-) -> np.ndarray:
-    rows = factors[block].copy()
-    _descend(
-        extra.take(block),
-        rows,
-        others,
-        diagonal,
-        penalties[block],
-        steps,
-        np.empty((4, len(diagonal)), np.float32),
-    )
-    return rows
-
-
-@compiled
-def _pull(weights: np.ndarray, p: int, dot: Any, step: int) -> Any:
-    weight = weights[min(p, len(weights) - 1)]
-    return np.float32((weight * dot - (step == 0) * (weight + 1)) * (p < len(weights)))
-
-
-@partial(kernel, fastmath=True)
-def _descend(
-    extra: Rows, factors: Any, others: Any, diagonal: Any, penalties: Any, steps: int, room: Any
-) -> None:
-    residual, direction, image, scale = room[0], room[1], room[2], room[3]
-    zero, size = np.float32(0), len(diagonal)
-    for row in range(len(factors)):
-        (columns, weights), progress = row_of(extra, row), zero
-        for f in range(size):
-            direction[f], scale[f], residual[f] = factors[row, f], diagonal[f] + penalties[row], 0
-        for step in range(steps + 1):  # step 0 only finds the residual of the start
-            for f in range(size):
-                image[f] = scale[f] * direction[f]
-            for p in range(0, len(columns), 4):  # four rows of `others` at a time, to keep the processor busy
-                last, dot_a, dot_b, dot_c, dot_d = len(columns) - 1, zero, zero, zero, zero
-                a, b, c = columns[p], columns[min(p + 1, last)], columns[min(p + 2, last)]
-                d = columns[min(p + 3, last)]
-                for f in range(size):
-                    dot_a += others[a, f] * direction[f]
-                    dot_b += others[b, f] * direction[f]
-                    dot_c += others[c, f] * direction[f]
-                    dot_d += others[d, f] * direction[f]
-                on_a, on_b = _pull(weights, p, dot_a, step), _pull(weights, p + 1, dot_b, step)
-                on_c, on_d = _pull(weights, p + 2, dot_c, step), _pull(weights, p + 3, dot_d, step)
-                for f in range(size):
-                    first = on_a * others[a, f] + on_b * others[b, f]
-                    image[f] += first + on_c * others[c, f] + on_d * others[d, f]
-            curvature, remaining = np.float32(1e-30), zero
-            for f in range(size):
-                curvature += direction[f] * image[f]
-            length = progress / curvature if step else np.float32(1)
-            for f in range(size):
-                factors[row, f] += length * direction[f] if step else zero
-                residual[f] -= length * image[f]
-                remaining += residual[f] * residual[f] / scale[f]
-            carry, progress = remaining / (progress + np.float32(1e-30)) if step else zero, remaining
-            for f in range(size):
-                direction[f] = residual[f] / scale[f] + carry * direction[f]
 
 
 def audience_directions(matrix: Matrix, size: int, seed: int) -> np.ndarray:

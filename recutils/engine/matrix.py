@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+from scipy.sparse import coo_array
 
 from .checks import check_columns, check_count, checked_numbers, checked_ratings
 from .ids import UNKNOWN, Ids
@@ -81,10 +82,10 @@ class Matrix:
 
     def add_up(self, values: np.ndarray) -> Rows:
         """The users x items matrix of a number for each row of the table. A repeated pair's are added."""
-        # Each transposition is a counting sort: first by item, and then by user.
-        by_item = Rows(np.arange(len(values) + 1), self.row_items, values, len(self.items)).transpose()
-        table = Rows(by_item.starts, self.row_users[by_item.indices], by_item.values, len(self.users)).csr
-        table = table.T.tocsr()
+        places = self.row_items.view(np.int32), self.row_users.view(np.int32)
+        entries = coo_array((values, places), shape=(len(self.items), len(self.users)))
+        entries.has_canonical_format = True  # so scipy only groups by item: the transposition then sorts
+        table = entries.tocsr().T.tocsr()
         table.sum_duplicates()
         return Rows.of(table)
 
@@ -111,11 +112,14 @@ class Matrix:
     @cached_property
     def quantities(self) -> Rows:
         """How much each user had of each item: the sum of `quantity`, or else the number of rows."""
-        amounts = checked_numbers(self.table, "quantity") if "quantity" in self.table else None
-        if amounts is not None and (amounts <= 0).any():
+        if "quantity" not in self.table:
+            ones = np.ones(len(self.table))
+            return self.add_up(ones) if len(ones) > len(self.by_user.values) else self.by_user.with_values(ones)
+        amounts = checked_numbers(self.table, "quantity")
+        if (amounts <= 0).any():
             row = self.table.index[(amounts <= 0).argmax()]
             raise ValueError(f"The quantity in row {row} is not above 0. Drop returns, as read_events does.")
-        return self.add_up(np.ones(len(self.table)) if amounts is None else amounts)
+        return self.add_up(amounts)
 
     @cached_property
     def neutral(self) -> float:

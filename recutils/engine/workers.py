@@ -1,13 +1,14 @@
 """Cut a job into blocks of rows, and run them on threads or on a Dask cluster."""
 
 import operator
+import os
 import warnings
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from contextvars import ContextVar
-from functools import partial
+from functools import cache
 from itertools import islice, pairwise, starmap
 from typing import Any, TypeVar
 
@@ -57,31 +58,34 @@ def run_blocks(
         for block in with_progress(blocks, label) if len(blocks) > 1 else blocks:
             yield block, work(block)
         return
-    submit: Callable[[slice], Any]
-    with ExitStack() as stack:
-        if on_cluster:  # `work` holds the matrix: each worker gets it once, and then only block numbers
-            import cloudpickle  # comes with Dask
+    if on_cluster:  # `work` holds the matrix: each worker gets it once, and then only block numbers
+        import cloudpickle  # comes with Dask
 
-            with warnings.catch_warnings(action="ignore", category=UserWarning):  # Dask's "large graph"
-                # Unlike scattered data, a task can be run again when the workers that held it are lost.
-                shared = workers.submit(cloudpickle.loads, cloudpickle.dumps(work), pure=False)
-            submit = partial(workers.submit, operator.call, shared, pure=False)
-        else:
-            pool: Any = stack.enter_context(ThreadPoolExecutor(hands))
-            submit = partial(pool.submit, work)
-        # Only a few blocks are under way at once, so results never pile up in memory.
-        futures = map(submit, blocks)
-        running = deque(islice(futures, 2 * hands))
-        stack.callback(lambda: [future.cancel() for future in running])
+        with warnings.catch_warnings(action="ignore", category=UserWarning):  # Dask's "large graph"
+            # Unlike scattered data, a task can be run again when the workers that held it are lost.
+            shared = workers.submit(cloudpickle.loads, cloudpickle.dumps(work), pure=False)
+        futures = (workers.submit(operator.call, shared, block, pure=False) for block in blocks)
+    else:
+        futures = (_threads(hands, os.getpid()).submit(work, block) for block in blocks)
+    running = deque(islice(futures, 2 * hands))  # only a few at once, so results never pile up in memory
+    try:
         for block in with_progress(blocks, label):
             result = running.popleft().result()
             running.extend(islice(futures, 1))
             yield block, result
+    finally:
+        for future in running:
+            future.cancel()
 
 
 def side_by_side(work: Callable[..., Result], jobs: Sequence[tuple[Any, ...]], rows: int) -> list[Result]:
     """`work(*job)` for each of a few jobs, at the same time if they have enough rows to be worth it."""
     if rows < 10_000 or _workers.get() == 1:
         return list(starmap(work, jobs))
-    with ThreadPoolExecutor(len(jobs)) as pool:
-        return list(pool.map(work, *zip(*jobs, strict=True)))
+    return list(_threads(len(jobs), os.getpid()).map(work, *zip(*jobs, strict=True)))
+
+
+@cache
+def _threads(count: int, process: int) -> ThreadPoolExecutor:
+    """Kept, since starting threads takes as long as a small job. A forked process needs its own."""
+    return ThreadPoolExecutor(count)

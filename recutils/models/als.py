@@ -9,8 +9,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..engine.algebra import audience_directions, improve, regressions, sweeping, unit_rows
+from ..engine.algebra import audience_directions, regressions, sweeping, unit_rows
 from ..engine.checks import check_count, check_number, check_option
+from ..engine.descent import improve
 from ..engine.history import History
 from ..engine.ids import UNKNOWN
 from ..engine.sparse import Rows
@@ -137,7 +138,7 @@ class ImplicitALS(Recommender):
         *,
         penalty: float | None = None,
         confidence: float = 10,
-        sweeps: int = 8,
+        sweeps: int = 6,
         seed: int = 0,
     ):
         _check(factors, sweeps, seed, confidence=confidence)
@@ -151,32 +152,17 @@ class ImplicitALS(Recommender):
         self._unit = np.log1p(quantities.values).mean()
         by_user = self._extra_confidence(quantities)
         by_item = by_user.transpose()
-        chance = np.sqrt(by_user.lengths.mean()) + np.sqrt(
-            by_item.lengths.mean()
-        )  # a random pattern's strength
+        # How strong a pattern arises by chance alone.
+        chance = np.sqrt(by_user.lengths.mean()) + np.sqrt(by_item.lengths.mean())
         self.chosen_penalty = self.penalty or PENALTY * (1 + self.confidence) * chance
-        items = (
-            np.random.default_rng(self.seed).standard_normal((by_user.width, self.factors), np.float32) / 10
-        )
+        random = np.random.default_rng(self.seed)
+        items = random.standard_normal((by_user.width, self.factors), np.float32) / 10
         users = np.zeros((by_item.width, self.factors), np.float32)
         for _ in sweeping(self.sweeps):
-            users, items = self._turn(by_user, users, items)
-            items, users = self._turn(by_item, items, users)
+            users, items = improve(by_user, users, items, self.chosen_penalty)
+            items, users = improve(by_item, items, users, self.chosen_penalty)
         self._lengths, axes = np.linalg.eigh(items.T.astype(float) @ items)
         self._items = items @ axes
-
-    def _turn(self, extra: Rows, ours: np.ndarray, theirs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """Improve one side's factors, while the other side's hold still.
-
-        The gaps of every row add the same theirsᵀ · theirs to its regression, which is why all of them are
-        affordable. Rotating both sides changes no score, and makes that table diagonal.
-        """
-        lengths, axes = np.linalg.eigh(theirs.T @ theirs)
-        ours, theirs = ours @ axes, theirs @ axes
-        improve(
-            extra, ours, theirs, lengths.clip(0), np.full(len(ours), self.chosen_penalty, np.float32), steps=2
-        )
-        return ours, theirs
 
     def _extra_confidence(self, quantities: Rows) -> Rows:
         return quantities.with_values(self.confidence * np.log1p(quantities.values) / self._unit)
