@@ -180,15 +180,26 @@ def most_similar(rows: np.ndarray, s: np.ndarray, k: int) -> np.ndarray:
 def reach(vectors: Vectors, row: Any, cost: int, last_row: np.ndarray, reached: np.ndarray) -> np.ndarray:
     """The rows that share a column with this one, or all rows where that is quicker. `reached` holds them."""
     count = len(last_row) * (2 * cost > len(last_row))
-    for other in range(count):
-        reached[other] = other
+    for every in range(count):
+        reached[every] = every
     for p in range(vectors.rows.starts[row], 0 if count else vectors.rows.starts[row + 1]):
         others = row_of(vectors.columns, vectors.rows.indices[p])[0]
         for o in range(len(others)):
-            reached[np.uint64(count)] = others[o]  # always write, and sometimes advance
-            count += last_row[others[o]] != row
-            last_row[others[o]] = row
+            other = others[o]
+            is_new, last_row[other] = last_row[other] != row, row
+            reached[np.uint64(count)] = other  # always write, and sometimes advance
+            count += is_new
     return reached[:count]
+
+
+@compiled
+def wipe(s: np.ndarray, reached: np.ndarray) -> None:
+    if len(reached) == len(s):
+        for other in range(len(s)):  # in order, which takes vector instructions
+            s[other] = 0
+    else:
+        for p in range(len(reached)):
+            s[reached[p]] = 0
 
 
 @functools.cache
@@ -207,8 +218,7 @@ def _list_kernel(similarities: Any, neighborhood: Any) -> Callable[..., None]:
             for p in range(len(near)):
                 lists.indices[start + p], lists.values[start + p] = near[p], s[near[p]]
             lists.starts[slot + 1] = start + len(near)
-            for p in range(len(others)):
-                s[others[p]] = 0
+            wipe(s, others)
 
     return kernel(list_neighbors, similarities.__name__)
 

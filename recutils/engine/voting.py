@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from .compiled import compiled, kernel
-from .neighbors import ALL, Space, costs_through, nearest_first, reach
+from .neighbors import ALL, Space, costs_through, nearest_first, reach, wipe
 from .sparse import Rows, row_of
 from .top_n import TopN, offer, offer_table
 from .workers import run_blocks
@@ -65,8 +65,7 @@ def _pair_kernel(similarities: Any, neighborhood: Any, weighted_average: Any) ->
         for pair in range(len(rows)):
             row = np.uint32(rows[pair])
             if pair == 0 or row != rows[pair - 1]:  # the pairs come grouped by row
-                for p in range(len(others)):
-                    s[others[p]] = 0
+                wipe(s, others)
                 others = reach(vectors, row, costs[row], last_row, reached)
                 similarities(vectors, row, s)
                 if skip_self:
@@ -107,14 +106,21 @@ def scores_by_items(space: Space, rated: Rows, vote: Vote) -> Any:
 def lists_by_items(space: Space, rated: Rows, vote: Vote, top: TopN) -> None:
     items, votes = np.flatnonzero(top.allowed), _less_starts(rated, vote)
     # Someone with k ratings or fewer needs no choice of neighbours, as every one of them votes.
-    few = np.flatnonzero(rated.lengths <= vote.k)
-    most = ALL if space.stored else len(items) / 2 * (len(few) == len(rated.lengths))
-    followers, their_votes = _followers(space, votes.take(few), most)
-    if followers is not None and len(few):
-        work = functools.partial(_lists_block, their_votes, followers, vote.take(few), top.take(few))
+    waiting, groups = np.ones(len(rated.lengths), bool), [np.flatnonzero(rated.lengths <= vote.k)]
+    for users in filter(len, groups):
+        sources, their_votes = _voted_on(votes.take(users))
+        spared = 4 * len(items) * len(users) + (len(users) == len(waiting)) * space.costs[items].sum() / 2
+        if not space.stored and space.costs[sources].sum() > spared:
+            continue  # their similarities would cost more than their columns in the table below
+        if (followers := _followers(space, sources)) is None:
+            groups += np.array_split(users, 2) if len(users) > 1 else []
+            continue
+        work = functools.partial(_lists_block, their_votes, followers, vote.take(users), top.take(users))
         for block, lists in run_blocks(work, 3 * costs_through(their_votes, followers) + 500, "Recommending"):
-            top.put(few[block], lists)
-    rest = np.flatnonzero((rated.lengths > vote.k) | (followers is None))
+            top.put(users[block], lists)
+        waiting[users] = False
+    rest = np.flatnonzero(waiting)
+    rest = rest[np.argsort(rated.lengths[rest])]  # the busiest last, where `_count_votes` can stop short
     part = top.take(rest)
     for block, scores in _item_blocks(space, items, votes.take(rest), vote.take(rest)) if len(rest) else []:
         offer_table(part, items[block], scores, True)
@@ -127,24 +133,26 @@ def _less_starts(rated: Rows, vote: Vote) -> Rows:
     )
 
 
-def _followers(space: Space, votes: Rows, most: float) -> tuple[Rows | None, Rows]:
-    """For each item with a vote, the items that have it as a neighbour; and the votes, renumbered to match.
+def _voted_on(votes: Rows) -> tuple[np.ndarray, Rows]:
+    """The items that have a vote, and the votes with a column for each of those alone."""
+    voted = np.bincount(votes.indices, minlength=votes.width) > 0
+    return np.flatnonzero(voted), votes.move_columns(np.cumsum(voted) - 1, int(voted.sum()))
 
-    Similarity is symmetric, so those items' own lists say it all. It gives None if they are over `most`.
-    """
-    voted = np.bincount(votes.indices, minlength=space.size) > 0
-    sources = np.flatnonzero(voted)
-    if len(sources) > most or not (space.stored or space.room(sources, ALL).sum() <= MAX_HELD):
-        return None, votes
-    lists = Rows.of(space.vectors.rows.csr[:, sources].T) if space.stored else space.all_lists(sources, ALL)
-    return lists, votes.move_columns(np.cumsum(voted) - 1, len(sources))
+
+def _followers(space: Space, sources: np.ndarray) -> Rows | None:
+    """For each of these items, those that have it as a neighbour, or None if they are too many to hold."""
+    if space.stored:
+        return Rows.of(space.vectors.rows.csr[:, sources].T)
+    # Similarity is symmetric, so the items' own lists say it all.
+    return space.all_lists(sources, ALL) if space.room(sources, ALL).sum() <= MAX_HELD else None
 
 
 def _item_blocks(space: Space, items: np.ndarray, votes: Rows, vote: Vote) -> Iterator[tuple[slice, Any]]:
     """Blocks of the items x users table of scores, so that each item's neighbours are sorted only once."""
-    followers, votes = _followers(space, votes, len(items) / 2)
+    sources, their_votes = _voted_on(votes)
+    followers = _followers(space, sources) if 2 * len(sources) <= len(items) else None
     lists = followers.transpose() if followers else space.vectors.rows if space.stored else None
-    votes = votes.transpose()
+    votes = (their_votes if followers else votes).transpose()
     vote = vote._replace(row_starts=vote.column_starts[items], column_starts=vote.row_starts)
     costs = _costs(space, items, votes) if lists is None else _voting_costs(lists.lengths[items], votes)
     work = functools.partial(_table_block, space, items, lists, votes, vote)
@@ -167,8 +175,8 @@ def _table_block(
         lists = space.lists(rows[block], keep, among=np.flatnonzero(votes.lengths))
     else:
         lists = lists.take(rows[block])
-    scores, tally = np.empty((len(rows[block]), votes.width)), _tally(lists, votes.width, vote.k, False)
-    _score_rows(nearest_first(lists, vote.k), votes, vote.take(block), tally, scores)
+    scores = np.empty((len(rows[block]), votes.width))
+    _score_rows(nearest_first(lists, vote.k), votes, vote.take(block), scores, *_tally(lists, votes, vote, True))
     return scores
 
 
@@ -176,75 +184,81 @@ def _lists_block(left: Any, right: Rows, vote: Vote, top: TopN, block: slice) ->
     """The lists of a block of users. `left` is their votes, or the space and rows to find neighbours in."""
     by_users, top = not isinstance(left, Rows), top.take(np.arange(block.start, block.stop))
     left = nearest_first(left[0].lists(left[1][block], ALL), vote.k) if by_users else left.take(block)
-    _offer_votes(left, right, by_users, vote.take(block), _tally(left, right.width, vote.k, True), top)
+    reached = np.empty(right.width + 1, np.uint32)
+    _offer_votes(left, right, vote.take(block), top, reached, *_tally(left, right, vote, by_users))
     return top[:3]
 
 
-def _tally(left: Rows, width: int, k: int, listing: bool) -> tuple[np.ndarray, ...]:
-    """Working memory: each column's Σ s·vote, Σ|s| and votes; the columns reached; which votes count."""
-    counted = (np.arange(left.lengths.max()) < k).astype(float)
-    counts, reached = np.zeros(width, np.uint32), np.empty((width + 1) * listing, np.uint32)
-    return np.zeros(width), np.zeros(width), counts, reached, counted
+def _tally(left: Rows, right: Rows, vote: Vote, limited: bool) -> tuple[Any, ...]:
+    """Working memory: each column's Σ s·vote, number of votes and Σ|s|; and a 1 for each vote that counts.
+
+    What is not needed is None, for which numba compiles a loop without it.
+    """
+    weights = np.zeros(right.width) if vote.averaged else None
+    counted = (np.arange(left.lengths.max() + 1) < vote.k).astype(float) if limited else None
+    return np.zeros(right.width), np.zeros(right.width, np.uint32), weights, counted
 
 
 @compiled
 def _count_votes(
-    left: Rows, row: int, right: Rows, similarity_is_left: bool, averaged: bool, tally: Any
+    left: Rows, row: int, right: Rows, reached: Any, totals: Any, counts: Any, weights: Any, counted: Any
 ) -> int:
     """One row of left times right, where one holds similarities and the other votes.
 
-    Each column takes the first k votes to arrive, so a row of over k must be similarities, nearest first.
-    Returns how many columns it has listed in `reached`, if that has room for them.
+    With `counted`, the row is similarities, nearest first, and each column takes the first k votes to arrive.
+    Returns how many columns it has listed in `reached`.
     """
-    totals, weights, counts, reached, counted = tally
-    (middles, xs), n, votes = row_of(left, np.uint32(row)), 0, 0
+    (middles, xs), n, full = row_of(left, np.uint32(row)), 0, len(counts)
     for p in range(len(middles)):
-        votes += len(row_of(right, middles[p])[0])
-    as_they_come = len(reached) > 2 * votes  # with more votes, one look at every column is quicker
-    for p in range(len(middles)):
-        x, (columns, ys) = xs[p], row_of(right, middles[p])
-        all_count = counted[p] > 0  # no column can have k votes yet
-        for q in range(len(columns)):
-            column, y, earlier = columns[q], ys[q], counts[columns[q]]
-            share = x if all_count else counted[earlier] * x  # looked up, as an `if` would double the time
+        x, start, stop = xs[p], right.starts[middles[p]], right.starts[np.int64(middles[p]) + 1]
+        if counted is not None:
+            while full and not counted[counts[np.uint64(full - 1)]]:  # from `full` on, all have k votes
+                full -= 1
+        for q in range(np.uint64(start), np.uint64(stop)):
+            column, y, share = right.indices[q], right.values[q], x
+            earlier = counts[column]
+            if counted is not None:
+                if column >= full:
+                    break
+                share *= counted[earlier]  # looked up, as an `if` would double the time
             counts[column], totals[column] = earlier + 1, totals[column] + share * y
-            if averaged:
-                weights[column] += abs(share) if similarity_is_left else abs(y)
-            if as_they_come:
+            if weights is not None:
+                weights[column] += abs(y if counted is None else share)
+            if reached is not None:
                 reached[np.uint64(n)] = column
                 n += earlier == 0
-    for other in range(0 if as_they_come else len(reached) - 1):
-        reached[np.uint64(n)] = other
-        n += counts[other] > 0
     return n
 
 
 @compiled
-def _score(vote: Vote, row: int, column: int, total: float, weight: float) -> float:
-    start = vote.row_starts[row] + vote.column_starts[column]
-    return start + total / max(weight + vote.damping, 1e-300) if vote.averaged else total
+def _score(vote: Vote, row: int, column: Any, totals: Any, weights: Any) -> float:
+    """A column's score. It wipes the column's weight."""
+    if weights is None:
+        return totals[column]
+    weight, weights[column] = max(weights[column] + vote.damping, 1e-300), 0
+    return vote.row_starts[row] + vote.column_starts[column] + totals[column] / weight
 
 
 @kernel
-def _score_rows(lists: Rows, votes: Rows, vote: Vote, tally: Any, scores: np.ndarray) -> None:
-    totals, weights, counts, _, _ = tally
+def _score_rows(
+    lists: Rows, votes: Rows, vote: Vote, scores: Any, totals: Any, counts: Any, weights: Any, counted: Any
+) -> None:
     for row in range(len(scores)):
-        _count_votes(lists, row, votes, True, vote.averaged, tally)
+        _count_votes(lists, row, votes, None, totals, counts, weights, counted)
         for column in range(len(totals)):
-            score = _score(vote, row, column, totals[column], weights[column])
+            score = _score(vote, row, column, totals, weights)
             scores[row, column] = score if counts[column] else np.nan
-            totals[column], weights[column], counts[column] = 0, 0, 0
+            totals[column], counts[column] = 0, 0
 
 
 @kernel
 def _offer_votes(
-    left: Rows, right: Rows, similarity_is_left: bool, vote: Vote, tally: Any, top: TopN
+    left: Rows, right: Rows, vote: Vote, top: TopN, reached: Any, totals: Any, counts: Any, weights: Any, counted: Any
 ) -> None:
     """Make the lists of the users who are the rows of `left`, looking only at items that get a vote."""
-    totals, weights, counts, reached, _ = tally
     for user in range(len(top.items)):
-        items = reached[: _count_votes(left, user, right, similarity_is_left, vote.averaged, tally)]
-        for p in range(len(items) if vote.averaged else 0):
-            totals[items[p]] = _score(vote, user, items[p], totals[items[p]], weights[items[p]])
-            weights[items[p]] = 0
+        items = reached[: _count_votes(left, user, right, reached, totals, counts, weights, counted)]
+        if weights is not None:
+            for p in range(len(items)):
+                totals[items[p]] = _score(vote, user, items[p], totals, weights)
         offer(top, user, items, totals, counts, len(top.fallback_order))

@@ -60,8 +60,9 @@ def neighborhood(s: np.ndarray, rated: np.ndarray, k: int, least: float) -> np.n
     """Step 3. Of the rows that have a rating to give, the k most similar that are above `least`."""
     near, count = np.empty(len(rated), np.int64), 0
     for r in range(len(rated)):
+        qualifies = is_neighbor(s[rated[r]], least)
         near[count] = rated[r]
-        count += is_neighbor(s[rated[r]], least)  # if it is not, the next one takes its place
+        count += qualifies  # if it does not, the next one takes its place
     return most_similar(near[:count], s, k)
 
 
