@@ -162,15 +162,18 @@ def offer(top: TopN, user: int, offered: Any, score_of: Any, has_score: Any, fal
     """
     items, scores, opinions = top.items[user], top.scores[user], top.opinions[user]
     precedence, n = top.precedence, len(items)
-    seen, bar = row_of(top.seen, np.uint32(user))[0], scores[0] - SLACK
-    for p in range(len(offered) + fallbacks):
+    seen, p = row_of(top.seen, np.uint32(user))[0], -1
+    while True:
+        p, bar = p + 1, scores[0] - SLACK
+        while p < len(offered) and not score_of[offered[np.uint64(p)]] >= bar:
+            p += 1
         if p < len(offered):
             item, score = np.int64(offered[p]), score_of[offered[p]]
-            if not score >= bar:
-                continue
-        else:
+        elif p < len(offered) + fallbacks:
             item = top.fallback_order[p - len(offered)]
             score = top.user_fallback[user] + top.item_fallback[item]
+        else:
+            break
         if not _beats(score, precedence[item], scores[0], precedence[items[0]]):
             if p >= len(offered):
                 break
@@ -190,7 +193,6 @@ def offer(top: TopN, user: int, offered: Any, score_of: Any, has_score: Any, fal
             place = child
         if wanted:
             items[place], scores[place], opinions[place] = item, score, has_score[item] > 0
-        bar = scores[0] - SLACK
     for p in range(len(offered)):
         score_of[offered[p]], has_score[offered[p]] = 0, 0
 

@@ -115,6 +115,7 @@ def lists_by_items(space: Space, rated: Rows, vote: Vote, top: TopN) -> None:
         if (followers := _followers(space, sources)) is None:
             groups += np.array_split(users, 2) if len(users) > 1 else []
             continue
+        followers = Rows.of(followers)
         work = functools.partial(_lists_block, their_votes, followers, vote.take(users), top.take(users))
         for block, lists in run_blocks(work, 3 * costs_through(their_votes, followers) + 500, "Recommending"):
             top.put(users[block], lists)
@@ -139,20 +140,22 @@ def _voted_on(votes: Rows) -> tuple[np.ndarray, Rows]:
     return np.flatnonzero(voted), votes.move_columns(np.cumsum(voted) - 1, int(voted.sum()))
 
 
-def _followers(space: Space, sources: np.ndarray) -> Rows | None:
+def _followers(space: Space, sources: np.ndarray) -> Any:
     """For each of these items, those that have it as a neighbour, or None if they are too many to hold."""
     if space.stored:
-        return Rows.of(space.vectors.rows.csr[:, sources].T)
+        return space.vectors.rows.csr[:, sources].T
     # Similarity is symmetric, so the items' own lists say it all.
-    return space.all_lists(sources, ALL) if space.room(sources, ALL).sum() <= MAX_HELD else None
+    return space.all_lists(sources, ALL).csr if space.room(sources, ALL).sum() <= MAX_HELD else None
 
 
 def _item_blocks(space: Space, items: np.ndarray, votes: Rows, vote: Vote) -> Iterator[tuple[slice, Any]]:
     """Blocks of the items x users table of scores, so that each item's neighbours are sorted only once."""
     sources, their_votes = _voted_on(votes)
     followers = _followers(space, sources) if 2 * len(sources) <= len(items) else None
-    lists = followers.transpose() if followers else space.vectors.rows if space.stored else None
-    votes = (their_votes if followers else votes).transpose()
+    if followers is None:
+        lists, votes = space.vectors.rows if space.stored else None, votes.transpose()
+    else:
+        lists, votes = Rows.of(followers.T), their_votes.transpose()
     vote = vote._replace(row_starts=vote.column_starts[items], column_starts=vote.row_starts)
     costs = _costs(space, items, votes) if lists is None else _voting_costs(lists.lengths[items], votes)
     work = functools.partial(_table_block, space, items, lists, votes, vote)
@@ -176,7 +179,9 @@ def _table_block(
     else:
         lists = lists.take(rows[block])
     scores = np.empty((len(rows[block]), votes.width))
-    _score_rows(nearest_first(lists, vote.k), votes, vote.take(block), scores, *_tally(lists, votes, vote, True))
+    _score_rows(
+        nearest_first(lists, vote.k), votes, vote.take(block), scores, *_tally(lists, votes, vote, True)
+    )
     return scores
 
 
@@ -253,7 +258,15 @@ def _score_rows(
 
 @kernel
 def _offer_votes(
-    left: Rows, right: Rows, vote: Vote, top: TopN, reached: Any, totals: Any, counts: Any, weights: Any, counted: Any
+    left: Rows,
+    right: Rows,
+    vote: Vote,
+    top: TopN,
+    reached: Any,
+    totals: Any,
+    counts: Any,
+    weights: Any,
+    counted: Any,
 ) -> None:
     """Make the lists of the users who are the rows of `left`, looking only at items that get a vote."""
     for user in range(len(top.items)):

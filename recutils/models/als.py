@@ -75,9 +75,7 @@ class ALS(Recommender):
     def _solve(self, rated: Rows, others: np.ndarray, anchors: Any = 0) -> np.ndarray:
         """The effect and factors that best explain each row of ratings, while the other side holds still."""
         unexplained = rated.with_values(rated.values - self.trained_on.mean - others[:, 0][rated.indices])
-        inputs = np.column_stack(
-            [np.ones(len(others)), others[:, 1:]]
-        )  # the 1 multiplies the row's own effect
+        inputs = np.insert(others[:, 1:], 0, 1, axis=1)  # the 1 multiplies the row's own effect
         counts = rated.lengths[:, None]
         on_effect = np.where(counts, self.damping, 1)
         on_factors = (self.penalty + np.sqrt(counts.clip(1))) * self._spread * np.ones(self.factors)
@@ -93,8 +91,10 @@ class ALS(Recommender):
 
     def score_history(self, history: History) -> np.ndarray:
         self.trained_on.require_likes()
-        users, items = self._solve(history.rated, self._items), self._items
-        return users[:, 1:] @ items[:, 1:].T + (self.trained_on.mean + users[:, :1]) + items[:, 0]
+        users = self._solve(history.rated, self._items)
+        users[:, 0] += self.trained_on.mean
+        # With a 1 opposite each effect, a single product adds up the whole score.
+        return np.insert(users, 1, 1, axis=1) @ np.insert(self._items, 0, 1, axis=1).T
 
     @property
     def fallback_level(self) -> Level:
