@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from scipy.sparse import csr_array, issparse
 
-from .compiled import kernel
+from .compiled import compiled, kernel
 from .matrix import Matrix
 from .progress import with_progress
 from .sparse import Rows, row_of
@@ -42,19 +42,20 @@ def regressions(
 def _solve_block(
     weights: Rows, inputs: np.ndarray, penalties: np.ndarray, sides: np.ndarray, block: slice
 ) -> np.ndarray:
-    size = inputs.shape[1]
-    systems = np.zeros((block.stop - block.start, size, size))
-    systems.reshape(-1, size * size)[:, :: size + 1] = penalties[block]
-    _add_squares(weights.take(block), inputs, systems, np.empty((size, 128)))
-    return np.linalg.solve(systems, sides[block, :, None])[:, :, 0]
+    size, answers = inputs.shape[1], sides[block].copy()
+    _solve(weights.take(block), inputs, penalties[block], answers, np.empty((size, size)), np.empty((size, 128)))
+    return answers
 
 
 @partial(kernel, fastmath=True)
-def _add_squares(weights: Rows, inputs: np.ndarray, systems: np.ndarray, taken: np.ndarray) -> None:
-    """Add Xᵀ W X to each row's system, from batches of X's rows that are laid out for vector instructions."""
+def _solve(weights: Rows, inputs: Any, penalties: Any, answers: Any, system: Any, taken: Any) -> None:
+    """Add up each row's Xᵀ W X, from batches of X's rows that are laid out for vector instructions."""
     size, batch = taken.shape
-    for row in range(len(systems)):
+    for row in range(len(answers)):
         columns, values = row_of(weights, row)
+        for a in range(size):
+            for b in range(a + 1):
+                system[a, b] = penalties[row, a] * (a == b)
         for start in range(0, len(columns), batch):
             count = min(batch, len(columns) - start)
             for p in range(count):
@@ -63,10 +64,28 @@ def _add_squares(weights: Rows, inputs: np.ndarray, systems: np.ndarray, taken: 
                     taken[a, p] = root * inputs[columns[start + p], a]
             for a in range(size):
                 for b in range(a + 1):
-                    total = systems[row, a, b]
+                    total = system[a, b]
                     for p in range(count):
                         total += taken[a, p] * taken[b, p]
-                    systems[row, a, b] = systems[row, b, a] = total
+                    system[a, b] = total
+        _eliminate(system, answers[row])
+
+
+@compiled
+def _eliminate(system: np.ndarray, side: np.ndarray) -> None:
+    """Solve a symmetric system from its lower half, in place. Small LAPACK calls would queue for a lock."""
+    for last in range(len(side) - 1, 0, -1):
+        pivot, inverse = np.uint64(last), 1 / system[last, last]
+        for a in range(last):
+            share = system[pivot, a] * inverse
+            side[a] -= share * side[pivot]
+            for b in range(a + 1):
+                system[a, b] -= share * system[pivot, b]
+    for a in range(len(side)):
+        total = side[a]
+        for b in range(a):
+            total -= system[a, b] * side[b]
+        side[a] = total / system[a, a]
 
 
 def audience_directions(matrix: Matrix, size: int, seed: int) -> np.ndarray:
