@@ -1,6 +1,7 @@
 """For `Hybrid`: merging its parts' shortlists, and fitting its weights."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -9,7 +10,8 @@ from scipy.sparse import csr_array
 from .history import History
 from .progress import with_progress
 from .sparse import Rows
-from .top_n import BLOCK_CELLS, EMPTY, TopN, offer_rows, rounded
+from .top_n import BLOCK_CELLS, TopN, offer_rows, rounded
+from .workers import in_pieces
 
 SHORTLIST = 200  # items a part, so that the work does not grow with the catalogue
 CONTENDERS = 20  # items a part: list weights are learned on the top of the list alone
@@ -27,30 +29,39 @@ def offer_blend(top: TopN, history: History, blend_ranks: Callable[..., Any]) ->
 
 
 def shortlists(
-    parts: Iterable[Any], history: History, allowed: np.ndarray, repeats: bool, n: int, points_of: Any
+    parts: Collection[Any], history: History, allowed: np.ndarray, repeats: bool, n: int, points_of: Any
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The rows and items that some part has listed on its own score, and each part's points for them."""
     width, length, listings = len(allowed), max(SHORTLIST, n + SHORTLIST // 2), []
-    for number, part in enumerate(parts):
+    unlisted = np.full((len(parts), width), float(width))  # the rank of an item that a part has left out
+    for part, ranks in zip(parts, unlisted, strict=True):
         places = history.matrix.items.find(part.trained_on.items.labels)
-        items, scores, opinions = part.best_items(
-            history.seen_by(part.trained_on), length, allowed[places], repeats
-        )
-        ranks, unlisted = _worst_ranks(scores), np.full((width, 1), float(width))
+        lists = part.best_items(history.seen_by(part.trained_on), length, allowed[places], repeats)
+        last_rank = float(length)
         if allowed[places].sum() > length:  # the list was cut short, and so perhaps was its last tie
-            ranks[ranks == length] = unlisted[places] = np.sqrt(length * width)
-        items = np.where(items == EMPTY, width, places[items])
-        listings.append((items, ranks, opinions, np.full(ranks.shape[1], number), unlisted))
-    items, ranks, opinions, owners, unlisted = map(np.hstack, zip(*listings, strict=True))
+            ranks[places] = last_rank = np.sqrt(length * width)
+        listings.append((*lists, np.append(places, width), last_rank))
+    work = partial(_merge, listings, length, points_of(unlisted, width), points_of)
+    rows, items, points = map(np.hstack, zip(*in_pieces(work, len(history), 4 * length), strict=True))
+    return rows, items, points
+
+
+def _merge(listings: Any, length: int, unlisted: np.ndarray, points_of: Any, users: slice) -> tuple[Any, ...]:
+    width, columns = unlisted.shape[1], []
+    for number, (items, scores, opinions, places, last_rank) in enumerate(listings):
+        ranks = _worst_ranks(scores[users])
+        ranks[ranks == length] = last_rank
+        columns.append((places[items[users]], ranks, opinions[users], np.full(ranks.shape, number)))
+    items, ranks, opinions, owners = map(np.hstack, zip(*columns, strict=True))
     # Sorting each user's entries by item brings together what the parts say of one pair.
-    keys = np.sort((items << 32) + np.arange(items.shape[1]))
-    items, entries = keys >> 32, keys & 0xFFFFFFFF
+    keys = np.sort((items << 32) + np.arange(items.size).reshape(items.shape))
+    items, entries = keys >> 32, keys.ravel() & 0xFFFFFFFF
     firsts = np.diff(items, prepend=-1) > 0
     pairs, items = np.cumsum(firsts) - 1, items[firsts]
-    points = points_of(unlisted.T, width).take(items, axis=1, mode="clip")
-    points[owners[entries].ravel(), pairs] = points_of(np.take_along_axis(ranks, entries, 1), width).ravel()
-    heard = np.bincount(pairs, np.take_along_axis(opinions, entries, 1).ravel()) * (items < width) > 0
-    rows = np.repeat(np.arange(len(history)), firsts.sum(axis=1))
+    points = unlisted.take(items, axis=1, mode="clip")
+    points[owners.take(entries), pairs] = points_of(ranks.take(entries), width)
+    heard = np.bincount(pairs, opinions.take(entries)) * (items < width) > 0
+    rows = np.repeat(np.arange(users.start, users.stop), firsts.sum(axis=1))
     return rows[heard], items[heard], points.compress(heard, axis=1)
 
 
@@ -81,31 +92,37 @@ def most_likely(
 ) -> np.ndarray:
     """The weights that make the hits likeliest, if an item's chance on a user's list goes as exp(score)."""
     from scipy.optimize import minimize
+    from threadpoolctl import threadpool_limits
 
-    used = np.lexsort((-rounded(points.max(axis=0)), rows))
-    used = used[np.arange(len(rows)) - np.searchsorted(rows, rows) < CONTENDERS * len(points)]
+    used = np.flatnonzero(np.bincount(rows, hits)[rows])
+    used = used[np.argsort(rows[used] * 2**40 - rounded(points.max(axis=0)[used]).astype(int), kind="stable")]
+    used = used[np.arange(len(used)) - np.searchsorted(rows[used], rows[used]) < CONTENDERS * len(points)]
     used = used[np.bincount(rows[used], hits[used])[rows[used]] > 0]
     if not len(used):
         return start
-    design, penalty, hits = _design(list(points), shares, used), RANK_CAUTION * _penalty(start), hits[used]
-    _, firsts, users = np.unique(rows[used], return_index=True, return_inverse=True)
+    design, penalty = _design(list(points), shares, used), RANK_CAUTION * _penalty(start)
+    _, firsts, lengths = np.unique(rows[used], return_index=True, return_counts=True)
+    of_hits, hits_of_user = hits[used] @ design, np.add.reduceat(hits[used], firsts)
 
     def loss_and_slope(weights: np.ndarray) -> tuple[float, np.ndarray]:
         scores, step = design @ weights, weights - start.ravel()
-        scores -= np.maximum.reduceat(scores, firsts)[users]
-        log_chances = scores - np.log(np.bincount(users, np.exp(scores)))[users]
-        misses = np.exp(log_chances) * np.bincount(users, hits)[users] - hits
-        return step @ penalty @ step / 2 - hits @ log_chances, penalty @ step + misses @ design
+        highest = np.maximum.reduceat(scores, firsts)
+        odds = np.exp(scores - highest.repeat(lengths))
+        totals = np.add.reduceat(odds, firsts)
+        loss = step @ penalty @ step / 2 + hits_of_user @ (highest + np.log(totals)) - of_hits @ weights
+        return loss, penalty @ step + (odds * (hits_of_user / totals).repeat(lengths)) @ design - of_hits
 
     # No weight reaches zero, so a part that alone knows an item can still put it in order.
     bounds, options = [(0.001, None)] * start.size, {"ftol": 1e-14, "maxcor": 30}
-    best = minimize(loss_and_slope, start.ravel(), jac=True, bounds=bounds, options=options)
+    with threadpool_limits(1, "blas"):  # numpy's idle threads and scipy's would starve each other
+        best = minimize(loss_and_slope, start.ravel(), jac=True, bounds=bounds, options=options)
     return best.x.round(3).reshape(start.shape)  # rounded, so that the solver's last digits decide nothing
 
 
-def _design(inputs: list[np.ndarray], shares: list[np.ndarray], used: np.ndarray) -> np.ndarray:
+def _design(inputs: list[Any], shares: list[np.ndarray], used: np.ndarray) -> np.ndarray:
     """What each weight is multiplied by: a column for each."""
-    return np.column_stack([(values * share)[used] for values in [*inputs, 1] for share in shares])
+    inputs, shares = [*(values[used] for values in inputs), 1], [share[used] for share in shares]
+    return np.array([values * share for values in inputs for share in shares]).T
 
 
 def _penalty(weights: np.ndarray) -> np.ndarray:

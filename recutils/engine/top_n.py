@@ -14,6 +14,7 @@ from .ids import Ids
 from .matrix import Matrix
 from .progress import with_progress
 from .sparse import Rows, row_of
+from .workers import in_pieces
 
 PRECISION = 1e9  # scores and similarities are compared to 9 decimals
 SLACK = 2 / PRECISION  # a score this far below another may still tie with it
@@ -42,10 +43,12 @@ class TopN(NamedTuple):
     def put(self, users: Any, lists: tuple[Any, ...]) -> None:
         self.items[users], self.scores[users], self.opinions[users] = lists[:3]
 
-    def best_first(self) -> list[np.ndarray]:
-        """The items, the scores and the opinions, in the order of the finished lists."""
-        order = np.lexsort((-self.precedence[self.items], -rounded(self.scores)))
-        return [np.take_along_axis(part, order, axis=1) for part in self[:3]]
+    def sort(self, users: slice) -> None:
+        """Turn these users' heaps into finished lists, best first."""
+        items, scores, opinions = (part[users] for part in self[:3])
+        order = np.lexsort((-self.precedence[items], -rounded(scores)))
+        order += np.arange(0, items.size, items.shape[1])[:, None]
+        self.put(users, (items.take(order), scores.take(order), opinions.take(order)))
 
 
 def empty_lists(history: History, n: int, allowed: np.ndarray, repeats: bool, fallback: Any) -> TopN:
@@ -70,7 +73,8 @@ def offer_scores(top: TopN, history: History, score_history: Callable[[History],
         elif scores.ndim == 1 and not np.isnan(scores).any():
             offer_same(part._replace(user_fallback=np.zeros(len(some))), history.matrix, scores)
         else:
-            offer_table(part, np.arange(len(top.allowed)), dense(scores, some), False)
+            items, table = np.arange(len(top.allowed)), dense(scores, some)
+            in_pieces(lambda users: offer_table(part.take(users), items, table[users], False), *table.shape)
         return scores.size / len(some) + 4 * top.items.shape[1]
 
     first = min(len(history), max(1, BLOCK_CELLS // len(top.allowed)))
@@ -94,7 +98,11 @@ def offer_same(top: TopN, matrix: Matrix, scores: np.ndarray, *exceptions: Any) 
 
 def offer_rows(top: TopN, rows: Rows) -> None:
     """Offer a sparse users x items table of scores, in which a gap means no opinion."""
-    _offer_rows(top, rows, np.zeros(rows.width), np.zeros(rows.width, np.uint32))
+
+    def offer_piece(users: slice) -> None:
+        _offer_rows(top.take(users), rows.take(users), np.zeros(rows.width), np.zeros(rows.width, np.uint32))
+
+    in_pieces(offer_piece, len(top.items), top.items.shape[1] + len(rows.values) // len(top.items))
 
 
 def offer_table(top: TopN, items: np.ndarray, scores: np.ndarray, by_item: bool) -> None:
@@ -149,6 +157,8 @@ def rounded(score: Any) -> Any:
 
 @compiled
 def _beats(score: float, precedence: int, other_score: float, other_precedence: int) -> bool:
+    if abs(score - other_score) > SLACK:
+        return score > other_score
     ours, theirs = rounded(score), rounded(other_score)
     return (ours > theirs) | ((ours == theirs) & (precedence > other_precedence))
 

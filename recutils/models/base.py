@@ -14,6 +14,7 @@ from ..engine.ids import UNKNOWN, as_list
 from ..engine.matrix import COPY_ON_WRITE, Matrix
 from ..engine.settings import Settings
 from ..engine.top_n import EMPTY, TopN, empty_lists, offer_scores
+from ..engine.workers import in_pieces
 from .levels import Level, level
 
 SOURCES = pd.Index(["baseline", "model", "seen"]).array
@@ -173,7 +174,8 @@ class Recommender(Settings):
         top = empty_lists(history, n, allowed, repeats, fallback)
         if len(history):
             self.fill_lists(top, history)
-        return top.best_first()
+        in_pieces(top.sort, *top.items.shape)
+        return [top.items, top.scores, top.opinions]
 
     def fill_lists(self, top: TopN, history: History) -> None:
         """Offer each user's scores to their list. A model with a quicker way replaces this."""
