@@ -30,16 +30,8 @@ from .tables import center, keep_popular, rating_matrix
 # Classroom tools are imported on first use.
 _LAZY = {"check": ".classroom.checking", "report": ".classroom.checking", "write_pages": ".classroom.pages"}
 
-__all__ = sorted(
-    [
-        *_LAZY,
-        *(
-            name
-            for name, value in globals().items()
-            if getattr(value, "__module__", "").startswith("recutils.")
-        ),
-    ]
-)
+__all__ = [name for name, value in globals().items() if "recutils." in getattr(value, "__module__", "")]
+__all__ = sorted([*__all__, *_LAZY])
 
 
 def __getattr__(name: str) -> Any:

@@ -32,13 +32,8 @@ def embed(products: pd.DataFrame, *, folder: str | Path | None = None) -> np.nda
         advice = "pip install onnxruntime tokenizers huggingface-hub"
         raise ImportError(f"Embeddings need three more packages: {advice}") from error
     files = [hf_hub_download(MODEL, name) if folder is None else Path(folder, name) for name in FILES]
-    recipe = json.loads(Path(files[1]).read_bytes()) | {"padding": None}
-    recipe["truncation"] = {
-        "max_length": MOST_TOKENS,
-        "strategy": "LongestFirst",
-        "stride": 0,
-        "direction": "Right",
-    }
+    cut_off = {"max_length": MOST_TOKENS, "strategy": "LongestFirst", "stride": 0, "direction": "Right"}
+    recipe = json.loads(Path(files[1]).read_bytes()) | {"padding": None, "truncation": cut_off}
     tokenizer: Any = Tokenizer.from_str(json.dumps(recipe))
     tokenizer = tokenizer.compile() if hasattr(tokenizer, "compile") else tokenizer  # from version 1.0 on
     options = SessionOptions()

@@ -46,9 +46,8 @@ def keep_popular(
     users, items = (Ids.number(kind, ratings[kind])[1] for kind in ["user", "item"])
     most, rows, enough = np.bincount(items).max(), np.arange(len(ratings)), np.zeros(1, bool)
     while not enough.all():
-        enough = (np.bincount(items)[items] >= min_item_ratings) & (
-            np.bincount(users)[users] >= min_user_ratings
-        )
+        enough = np.bincount(items)[items] >= min_item_ratings
+        enough &= np.bincount(users)[users] >= min_user_ratings
         rows, users, items = rows[enough], users[enough], items[enough]
     if not len(rows):
         raise ValueError(

@@ -7,7 +7,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 import recutils as ru
-from recutils.engine import compiled, workers
+from recutils.engine import compiled, top_n, voting, workers
 
 MODELS = {"user": ru.UserKNN, "item": ru.ItemKNN}
 SCALES = [(1, 2, 3, 4, 5), (-2, -1, 0, 1, 2), (0.1, 0.7), (0, 10), (4, 5, 5, 5)]
@@ -73,12 +73,16 @@ def test_every_recipe_agrees_with_dense_numpy(kind, center, norm, monkeypatch):
 
 
 @pytest.mark.parametrize("kind", MODELS)
-@pytest.mark.parametrize("how", ["uncompiled", "in tiny blocks"])
+@pytest.mark.parametrize("how", ["uncompiled", "in tiny blocks", "in little memory"])
 def test_the_answers_do_not_depend_on_how_the_kernels_run(kind, how, monkeypatch):
     if how == "uncompiled":
         monkeypatch.setattr(compiled, "ENABLED", False)
-    else:
+    elif how == "in tiny blocks":
         monkeypatch.setattr(workers, "FEWEST_STEPS", 1)
+        monkeypatch.setattr(workers, "PIECE_CELLS", 1)
+    else:
+        monkeypatch.setattr(voting, "MAX_HELD", 25)
+        monkeypatch.setattr(top_n, "BLOCK_CELLS", 25)
     random = np.random.default_rng(7)
     for (center, norm), (offset, damping) in zip(CENTERS, itertools.cycle(OFFSETS)):
         cells, settings = random_case(random, center=center, norm=norm, offset=offset, damping=damping)

@@ -275,8 +275,9 @@ def test_help_explains_every_argument(Model):
     assert all(f"    {name}: " in Model.__doc__ for name in Model().settings())
 
 
-def test_one_predict_enters_few_functions():
-    large = dense.long_form(dense.random_cells(np.random.default_rng(0), 200, 50))
+def test_one_predict_enters_few_functions(monkeypatch):
+    monkeypatch.setattr("recutils.engine.compiled.ENABLED", False)  # so that the compiled steps count too
+    large = dense.long_form(dense.random_cells(np.random.default_rng(0), 20, 50))
     model, entered = ru.ItemKNN().fit(large), set()
     model.predict(large)
     sys.setprofile(lambda frame, event, _: event == "call" and entered.add(frame.f_code))

@@ -20,7 +20,8 @@ TEN_BLOCKS = np.full(10, workers.MOST_STEPS)
 
 def test_blocks_cover_every_row_once():
     steps = np.random.default_rng(0).choice([0, 10, 10**6, 10**9], 200)
-    assert [row for block in workers.cut_blocks(steps, 8) for row in range(200)[block]] == list(range(200))
+    blocks = workers.run_blocks(list(range(200)).__getitem__, steps, "Working")
+    assert [row for _, rows in blocks for row in rows] == list(range(200))
 
 
 def test_the_stop_button_abandons_the_blocks_that_have_not_begun():

@@ -40,7 +40,11 @@ def kernel(function: Callable[..., None], variant: str = "", **options: Any) -> 
     @functools.wraps(function)
     def run(*arguments: Any) -> None:
         nonlocal spent
-        if ENABLED and (machine_code.overloads or spent > PATIENCE or _size(arguments) > SMALL_JOB):
+        size, parts = 0, [] if machine_code.overloads else list(arguments)
+        for part in parts:
+            size += getattr(part, "size", 0)
+            parts += part if isinstance(part, tuple) else ()
+        if ENABLED and (machine_code.overloads or spent > PATIENCE or size > SMALL_JOB):
             machine_code(*arguments)
         else:
             start = time.perf_counter()
@@ -48,7 +52,3 @@ def kernel(function: Callable[..., None], variant: str = "", **options: Any) -> 
             spent += time.perf_counter() - start
 
     return run
-
-
-def _size(argument: Any) -> int:
-    return sum(map(_size, argument)) if isinstance(argument, tuple) else getattr(argument, "size", 0)

@@ -38,10 +38,8 @@ class History:
         if isinstance(given, pd.Series) and given.name == "item":
             given = list(given)
         if isinstance(given, Mapping | pd.Series):
-            items = list(given.keys())
-            given = pd.DataFrame(
-                {"user": UNKNOWN, "item": items, "rating": [r for _, r in given.items()]}, items
-            )
+            items, stars = list(given.keys()), [rating for _, rating in given.items()]
+            given = pd.DataFrame({"user": UNKNOWN, "item": items, "rating": stars}, items)
         elif not isinstance(given, pd.DataFrame):
             given = pd.DataFrame({"user": UNKNOWN, "item": list(as_list(given))})
         check_columns(given, "user", "item")
@@ -54,17 +52,21 @@ class History:
     @classmethod
     def of_one(cls, matrix: Matrix, user: Any) -> "History":
         """One person, given by their id or by a newcomer's ratings or items."""
-        if pd.api.types.is_list_like(user):
-            return cls.of_newcomers(matrix, user)
-        return cls(matrix, [user], rows=matrix.users.require([user]))
+        if not pd.api.types.is_list_like(user):
+            return cls.of_known(matrix, matrix.users.require([user]))
+        if len(history := cls.of_newcomers(matrix, user)) > 1:
+            raise ValueError(f"This table has the rows of {len(history):,} users. Pass one user's.")
+        return history
+
+    @classmethod
+    def of_known(cls, matrix: Matrix, numbers: np.ndarray) -> "History":
+        return cls(matrix, matrix.users.name(numbers), rows=numbers)
 
     @cached_property
     def rated(self) -> Rows:
-        rated = self.of(self.source.by_user)
-        # An item that is only named, with no stars, counts as a top rating.
-        return (
-            rated if "rating" in self.source.table else rated.with_values(rated.values * self.matrix.highest)
-        )
+        rated, has_stars = self.of(self.source.by_user), "rating" in self.source.table
+        # An item that is only named counts as a top rating.
+        return rated if has_stars else rated.with_values(rated.values * self.matrix.highest)
 
     @property
     def table(self) -> pd.DataFrame:

@@ -56,8 +56,8 @@ class Matrix:
     def of(cls, table: pd.DataFrame) -> "Matrix":
         """The matrix of a table: the `shared` one if that is of the same rows, and else a new one."""
         check_columns(table, "user", "item")
-        shared = _shared.get()
-        same = shared is not None and shared.table.equals(table[[name for name in COLUMNS if name in table]])
+        shared, names = _shared.get(), [name for name in COLUMNS if name in table]
+        same = shared is not None and shared.table.equals(table if names == list(table) else table[names])
         return shared if same else cls(table)
 
     @contextmanager
@@ -139,6 +139,10 @@ class Matrix:
         """The user number and the item number of each row, or UNKNOWN."""
         check_columns(pairs, "user", "item")
         return side_by_side(Ids.find, [(self.users, pairs["user"]), (self.items, pairs["item"])], len(pairs))
+
+    def pairs(self, users: np.ndarray, items: np.ndarray) -> pd.DataFrame:
+        """The reverse of `numbers`."""
+        return pd.DataFrame({"user": self.users.name(users), "item": self.items.name(items)}, copy=False)
 
     def has_rated(self, users: np.ndarray, items: np.ndarray) -> np.ndarray:
         """Whether each pair is in the matrix."""

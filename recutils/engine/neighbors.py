@@ -151,11 +151,6 @@ def nearest_first(lists: Rows, longer_than: int) -> Rows:
 
 
 @compiled
-def is_neighbor(similarity: float, floor: float) -> bool:
-    return (rounded(similarity) > floor) & (rounded(similarity) != 0)
-
-
-@compiled
 def most_similar(rows: np.ndarray, s: np.ndarray, k: int) -> np.ndarray:
     """The k of these rows with the highest `s`, in any order. A tie goes to the smaller id."""
     if len(rows) > k:
@@ -192,16 +187,6 @@ def reach(vectors: Vectors, row: Any, cost: int, last_row: np.ndarray, reached: 
     return reached[:count]
 
 
-@compiled
-def wipe(s: np.ndarray, reached: np.ndarray) -> None:
-    if len(reached) == len(s):
-        for other in range(len(s)):  # in order, which takes vector instructions
-            s[other] = 0
-    else:
-        for p in range(len(reached)):
-            s[reached[p]] = 0
-
-
 @functools.cache
 def _list_kernel(similarities: Any, neighborhood: Any) -> Callable[..., None]:
     def list_neighbors(workspace: Any, rows: Any, rules: Any, wanted: np.ndarray, lists: Rows) -> None:
@@ -218,7 +203,12 @@ def _list_kernel(similarities: Any, neighborhood: Any) -> Callable[..., None]:
             for p in range(len(near)):
                 lists.indices[start + p], lists.values[start + p] = near[p], s[near[p]]
             lists.starts[slot + 1] = start + len(near)
-            wipe(s, others)
+            if len(others) == len(s):
+                for other in range(len(s)):  # in order, which takes vector instructions
+                    s[other] = 0
+            else:
+                for p in range(len(others)):
+                    s[others[p]] = 0
 
     return kernel(list_neighbors, similarities.__name__)
 

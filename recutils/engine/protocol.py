@@ -28,14 +28,15 @@ def scores_of(model: Any, pairs: pd.DataFrame, known: np.ndarray) -> np.ndarray:
     scores = np.full(len(pairs), np.nan)
     if not known.any():
         return scores
-    pairs = pairs.loc[known, ["user", "item"]].reset_index(drop=True)
-    for kind in pairs:
-        if isinstance(pairs[kind].dtype, pd.CategoricalDtype):
-            pairs[kind] = pairs[kind].astype(pairs[kind].cat.categories.dtype)
+    ids = {}
+    for kind in ["user", "item"]:
+        column = pairs[kind].array[known]
+        ids[kind] = column.astype(column.categories.dtype) if isinstance(column, pd.Categorical) else column
+    pairs = pd.DataFrame(ids, copy=False)
     answer = model.score(pairs.copy())
     if isinstance(answer, pd.Series) and not answer.index.equals(pairs.index):
-        ids = [pd.Index(pairs["item"]), pd.Index(pairs["user"]), pd.MultiIndex.from_frame(pairs)]
-        if not any(map(answer.index.equals, ids)):  # those come from a look-up, and are in the right order
+        labels = [pd.Index(pairs["item"]), pd.Index(pairs["user"]), pd.MultiIndex.from_frame(pairs)]
+        if not any(map(answer.index.equals, labels)):  # those come from a look-up, in the right order
             answer = by_label(answer, pairs.index, "score's Series", "pairs")
     answer = np.asarray(answer, dtype=float)
     if answer.shape not in [(), (len(pairs),)] or np.isinf(answer).any():
@@ -58,12 +59,9 @@ def by_label(values: Any, labels: pd.Index, name: str, other: str) -> Any:
 
 def history_by_pairs(model: Any, history: History) -> np.ndarray:
     matrix = model.trained_on
-    users, items = (
-        np.repeat(history.known, len(matrix.items)),
-        np.tile(np.arange(len(matrix.items)), len(history)),
-    )
-    pairs = pd.DataFrame({"user": matrix.users.name(users), "item": matrix.items.name(items)})
-    return scores_of(model, pairs, users != UNKNOWN).reshape(len(history), -1)
+    users = np.repeat(history.known, len(matrix.items))
+    items = np.tile(np.arange(len(matrix.items)), len(history))
+    return scores_of(model, matrix.pairs(users, items), users != UNKNOWN).reshape(len(history), -1)
 
 
 def pairs_by_history(model: Any, score_history: Callable[..., Any], pairs: pd.DataFrame) -> np.ndarray:
@@ -76,7 +74,7 @@ def pairs_by_history(model: Any, score_history: Callable[..., Any], pairs: pd.Da
     size = max(1, BLOCK_CELLS // len(matrix.items))
     for start in range(0, len(askers), size):
         some, block = askers[start : start + size], slice(*np.searchsorted(rows, [start, start + size]))
-        history = History(matrix, matrix.users.name(some), rows=some)
+        history = History.of_known(matrix, some)
         table = dense(score_history(model, history), history)
         scores[known[block]] = table[rows[block] - start, items[known[block]]]
     return scores

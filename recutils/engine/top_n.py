@@ -157,7 +157,7 @@ def rounded(score: Any) -> Any:
 
 @compiled
 def _beats(score: float, precedence: int, other_score: float, other_precedence: int) -> bool:
-    if abs(score - other_score) > SLACK:
+    if (score > other_score + SLACK) | (other_score > score + SLACK):
         return score > other_score
     ours, theirs = rounded(score), rounded(other_score)
     return (ours > theirs) | ((ours == theirs) & (precedence > other_precedence))
@@ -226,11 +226,8 @@ def _offer_table(top: TopN, items: np.ndarray, scores: np.ndarray, by_item: bool
                 own, item = scores[p, user] if by_item else scores[user, p], np.uint32(items[p])
                 other = fallback + top.item_fallback[item]
                 if (own >= bar) | ((own != own) & (other >= bar)):
-                    strong[count], score_of[item], has_score[item] = (
-                        item,
-                        own if own == own else other,
-                        own == own,
-                    )
+                    strong[count], has_score[item] = item, own == own
+                    score_of[item] = own if own == own else other
                     count += 1
             if count:
                 offer(top, user, strong[:count], score_of, has_score, count * 0)

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from .compiled import compiled, kernel
-from .neighbors import ALL, Space, costs_through, nearest_first, reach, wipe
+from .neighbors import ALL, Space, costs_through, nearest_first, reach
 from .sparse import Rows, row_of
 from .top_n import TopN, offer, offer_table
 from .workers import run_blocks
@@ -65,7 +65,8 @@ def _pair_kernel(similarities: Any, neighborhood: Any, weighted_average: Any) ->
         for pair in range(len(rows)):
             row = np.uint32(rows[pair])
             if pair == 0 or row != rows[pair - 1]:  # the pairs come grouped by row
-                wipe(s, others)
+                for p in range(len(others)):
+                    s[others[p]] = 0
                 others = reach(vectors, row, costs[row], last_row, reached)
                 similarities(vectors, row, s)
                 if skip_self:

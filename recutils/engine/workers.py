@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cache
-from itertools import islice, pairwise, starmap
+from itertools import islice, starmap
 from typing import Any, TypeVar
 
 import numba
@@ -40,14 +40,6 @@ def run_on(workers: Any) -> Iterator[None]:
         _workers.reset(token)
 
 
-def cut_blocks(steps: np.ndarray, pieces: int = 1) -> list[slice]:
-    """Runs of rows that cost about the same, given what each row costs."""
-    done = np.cumsum(steps, dtype=float)
-    size = np.clip(done[-1] / pieces, FEWEST_STEPS, MOST_STEPS) if len(steps) else 1
-    edges = [0, *(np.flatnonzero(np.diff((done - steps) // size)) + 1).tolist(), len(steps)]
-    return [slice(start, stop) for start, stop in pairwise(edges) if stop > start]
-
-
 def run_blocks(
     work: Callable[[slice], Result], steps: np.ndarray, label: str
 ) -> Iterator[tuple[slice, Result]]:
@@ -55,7 +47,9 @@ def run_blocks(
     workers = _workers.get()
     on_cluster = hasattr(workers, "nthreads")
     hands = max(sum(workers.nthreads().values()), 1) if on_cluster else workers
-    blocks = cut_blocks(steps, pieces=4 * hands)
+    size = np.clip(steps.sum() / (4 * hands), FEWEST_STEPS, MOST_STEPS)
+    starts = np.flatnonzero(np.diff((np.cumsum(steps, dtype=float) - steps) // size, prepend=-1)).tolist()
+    blocks = list(map(slice, starts, [*starts[1:], len(steps)]))
     if len(blocks) <= 1 or workers == 1:
         for block in with_progress(blocks, label) if len(blocks) > 1 else blocks:
             yield block, work(block)
@@ -92,7 +86,7 @@ def in_pieces(work: Callable[[slice], Result], height: int, width: int) -> list[
     """`work` on each piece of a table's rows, side by side. A piece is small enough to stay in the cache."""
     size = max(1, PIECE_CELLS // max(1, width))
     pieces = [(slice(start, min(start + size, height)),) for start in range(0, max(1, height), size)]
-    return side_by_side(work, pieces, PIECE_CELLS * (len(pieces) - 1))
+    return side_by_side(work, pieces, height * width * (len(pieces) > 1))
 
 
 @cache

@@ -15,6 +15,7 @@ from .splits import folds_of
 from .users import Trial
 
 RESAMPLES = 1000
+STAR_COLUMNS = ["rmse", "mae", "coverage"]
 
 
 def evaluate(
@@ -35,9 +36,7 @@ def evaluate(
     """
     trial = Trial(train, test, n, relevant, repeats, allow)
     users = trial.score(model)
-    scores = {
-        name: _pooled(users, name) for name in ["rmse", "mae", "coverage", *RANKING_METRICS] if name in users
-    }
+    scores = {name: _pooled(users, name) for name in [*STAR_COLUMNS, *RANKING_METRICS] if name in users}
     if n is not None:
         scores["catalog_coverage"] = users["picks"].list.flatten().nunique() / trial.catalog
         scores |= {"users": users["ndcg"].count(), "fallbacks": _pooled(users, "fallbacks")}
@@ -83,9 +82,8 @@ def compare(
     for place, name in with_progress(list(enumerate(models)) * count, "Comparing"):
         if place == 0:
             trial = Trial(*next(splits), 10 if ranking and n is None else n, relevant, repeats, allow)
-        tables[name].append(
-            trial.score(models[name], stars=not ranking).drop(columns="picks", errors="ignore")
-        )
+        users = trial.score(models[name], stars=not ranking)
+        tables[name].append(users.drop(columns="picks") if ranking else users)
     return summarize({name: pd.concat(parts) for name, parts in tables.items()}, metric, seed)
 
 
@@ -154,7 +152,7 @@ def tune(
 
 def _counts(users: pd.DataFrame, metric: str) -> np.ndarray:
     """How much each row of `score_users` counts for: a list once, and stars once for each test rating."""
-    counts = users["tested"] if metric in ["rmse", "mae", "coverage"] else users[metric].notna()
+    counts = users["tested"] if metric in STAR_COLUMNS else users[metric].notna()
     if not counts.any():
         raise ValueError(
             "No user has both a training rating and a relevant test rating, so no list is scored."

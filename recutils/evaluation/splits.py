@@ -50,16 +50,12 @@ def split(
         places = np.unique(users * np.int64(pairs) + matrix.shuffled(seed), return_inverse=True)[1]
         in_test = places - matrix.by_user.starts[users] < np.minimum(quotas, counts - 1)[users]
     else:
-        order, counts = (
-            np.lexsort((matrix.shuffled(seed), checked_times(ratings, numbers=True), users)),
-            np.bincount(users),
-        )
+        order = np.lexsort((matrix.shuffled(seed), checked_times(ratings, numbers=True), users))
+        counts = np.bincount(users)
         in_test = np.isin(np.arange(len(users)), order[np.cumsum(counts)[counts > 1] - 1])
     if in_test.all() or not in_test.any():
-        cause, side = (
-            f"test_size={test_size}" if at is None else f"at={at!r}",
-            "training" if in_test.all() else "test",
-        )
+        cause = f"test_size={test_size}" if at is None else f"at={at!r}"
+        side = "training" if in_test.all() else "test"
         raise ValueError(f"{cause} with by={by!r} leaves the {side} set empty.")
     return ratings[~in_test], ratings[in_test]
 
@@ -83,9 +79,8 @@ def folds_of(ratings: pd.DataFrame, folds: Any, seed: int) -> tuple[int, Iterato
     check_count('folds (if not "loo" or "time")', count, least=2)
     if count > pairs:
         raise ValueError(f"{pairs} ratings are too few for {count} folds.")
-    return count, (
-        (ratings[places % count != fold], ratings[places % count == fold]) for fold in range(count)
-    )
+    fold_of_row = places % count
+    return count, ((ratings[fold_of_row != fold], ratings[fold_of_row == fold]) for fold in range(count))
 
 
 def _moment(at: Any, zone: Any) -> np.datetime64:

@@ -84,33 +84,23 @@ class Trial:
         with self.learned.shared():
             fitted = model.fresh()
             fitted.fit(self.train.copy())
-        self.catalog = (
-            len(self.learned.items)
-            + (self.learned.items.find(fitted.trained_on.items.labels) == UNKNOWN).sum()
-        )
+        unrated = self.learned.items.find(fitted.trained_on.items.labels) == UNKNOWN
+        self.catalog = len(self.learned.items) + unrated.sum()
         columns = (self._stars(fitted) if stars else {}) | (self._lists(fitted, self.n) if self.n else {})
         return pd.DataFrame({"trained": self.trained} | columns, self.tested.users.labels)
 
     def _stars(self, fitted: Recommender) -> dict[str, Any]:
         # In id order, so that not even rounding depends on the table's order. The ratings stay behind.
-        actual, users = self.tested.by_user, self.tested.by_user.row_of_each_value
-        pairs = pd.DataFrame(
-            {"user": self.tested.users.name(users), "item": self.tested.items.name(actual.indices)}
-        )
+        actual = self.tested.by_user
+        pairs = self.tested.pairs(actual.row_of_each_value, actual.indices)
         answers = by_label(fitted.predict(pairs.copy()), pairs.index, "predict's answer", "pairs")
-        if {"user", "item"} <= set(answers) and not answers[["user", "item"]].equals(pairs):
+        if {"user", "item"} <= set(answers) and not all(answers[kind].equals(pairs[kind]) for kind in pairs):
             answers = pairs.merge(answers, how="left", validate="1:1")
         errors = answers["prediction"].to_numpy(dtype=float) - actual.values
         if not np.isfinite(errors).all():
             raise ValueError(f"{type(fitted).__name__}.predict must give a finite prediction for every pair.")
-        own = (
-            (answers["source"] == "model").to_numpy(dtype=float)
-            if "source" in answers
-            else np.ones(len(users))
-        )
-        squares, sizes, coverage = (
-            actual.sums(values) / actual.lengths for values in [errors**2, np.abs(errors), own]
-        )
+        own = np.asarray(answers.get("source", "model") == "model") * np.ones(len(pairs))
+        squares, sizes, coverage = (actual.sums(x) / actual.lengths for x in [errors**2, np.abs(errors), own])
         return {"tested": actual.lengths, "rmse": np.sqrt(squares), "mae": sizes, "coverage": coverage}
 
     def _lists(self, fitted: Recommender, n: int) -> dict[str, Any]:
@@ -132,13 +122,11 @@ class Trial:
         hits = np.zeros((len(relevant), places.max(initial=0) + 1))
         hits[users, places] = keys.isin(pairs) & ~keys.duplicated()
         counts = np.bincount(users, minlength=len(relevant))
-        fallbacks = np.bincount(
-            users, (picks.get("source", picks["item"]) == "baseline").to_numpy(float), len(relevant)
-        )
+        fell_back = np.asarray(picks.get("source", "model") == "baseline") * np.ones(len(picks))
+        fallbacks = np.bincount(users, fell_back, len(relevant))
         scores = list_quality(hits, relevant.clip(1), n) | {"fallbacks": fallbacks / counts.clip(1)}
-        lists = pa.ListArray.from_arrays(
-            np.append(0, np.cumsum(counts)), pa.table(picks[["item"]])["item"].combine_chunks()
-        )
+        picked = pa.table(picks[["item"]])["item"].combine_chunks()
+        lists = pa.ListArray.from_arrays(np.append(0, np.cumsum(counts)), picked)
         columns = {name: np.where(relevant, values, np.nan) for name, values in scores.items()}
         return {"relevant": relevant} | columns | {"picks": pd.arrays.ArrowExtensionArray(lists)}
 

@@ -103,9 +103,8 @@ class ALS(Recommender):
     def factor_table(self, of: str = "item") -> pd.DataFrame:
         """A row for each "item" or "user": its `effect`, then `factor 1`, `factor 2` and so on."""
         check_option("of", of, ["item", "user"])
-        ids, table = (
-            (self.trained_on.items, self._items) if of == "item" else (self.trained_on.users, self._users)
-        )
+        ids = self.trained_on.items if of == "item" else self.trained_on.users
+        table = self._items if of == "item" else self._users
         return pd.DataFrame(table, ids.labels, ["effect", *_factor_names(self.factors)], copy=True)
 
     def similar(self, id: Any, n: int = 10) -> pd.DataFrame:

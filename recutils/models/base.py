@@ -93,7 +93,9 @@ class Recommender(Settings):
             stars = np.where(opinions, stars, user_parts[users] + item_effects[items])
         stars = np.clip(stars, matrix.lowest, matrix.highest) if self.clip else stars
         source = SOURCES.take(np.where(matrix.has_rated(users, items), 2, opinions))
-        return pairs[["user", "item"]].assign(prediction=stars, source=source)
+        return pd.DataFrame(
+            {"user": pairs["user"], "item": pairs["item"], "prediction": stars, "source": source}
+        )
 
     def recommend(
         self,

@@ -34,18 +34,15 @@ class Baseline(Recommender):
 
     def score(self, pairs: pd.DataFrame) -> np.ndarray:
         (users, items), (user_parts, item_effects) = self.trained_on.numbers(pairs), self._baseline_parts
-        return np.where(
-            (users == UNKNOWN) | (items == UNKNOWN), np.nan, user_parts[users] + item_effects[items]
-        )
+        stars = user_parts[users] + item_effects[items]
+        return np.where((users == UNKNOWN) | (items == UNKNOWN), np.nan, stars)
 
     def score_history(self, history: History) -> np.ndarray:
         return self._level.user_parts(history.rated)[:, None] + self._level.item_effects
 
     def fill_lists(self, top: TopN, history: History) -> None:
         self.trained_on.require_likes()
-        offer_same(
-            top, self.trained_on, self._level.item_effects
-        )  # a user's part moves all their scores alike
+        offer_same(top, self.trained_on, self._level.item_effects)  # a user's part moves all scores alike
 
     @property
     def fallback_level(self) -> Level:

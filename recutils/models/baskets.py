@@ -9,9 +9,8 @@ from scipy.sparse import csr_array
 from ..engine.checks import check_columns, check_count, check_option
 from ..engine.ids import Ids, as_list
 from ..engine.matrix import Matrix
-from ..engine.progress import with_progress
 from ..engine.top_n import rounded
-from ..engine.workers import cut_blocks
+from ..engine.workers import run_blocks
 
 
 def also_bought(table: pd.DataFrame, n: int = 5, *, by: str = "user", deny: Any = None) -> pd.DataFrame:
@@ -32,20 +31,21 @@ def also_bought(table: pd.DataFrame, n: int = 5, *, by: str = "user", deny: Any 
     keys, basket_of_row = np.unique(matrix.row_users * np.int64(len(table)) + orders, return_inverse=True)
     baskets = csr_array((np.ones(len(table)), (basket_of_row, matrix.row_items))).sign()
     holders, sales, owners = baskets.T.tocsr(), baskets.sum(axis=0), keys // len(table)
-    parts = []
-    for block in with_progress(cut_blocks(20 * (holders @ baskets.sum(axis=1))), "Counting"):
+
+    def nearest(block: slice) -> tuple[np.ndarray, ...]:
         pairs = (holders[block] @ baskets).tocoo()
         wanted = (pairs.data > 1) & (pairs.row + block.start != pairs.col) & allowed[pairs.col]
         item, other, shared = pairs.row[wanted] + block.start, pairs.col[wanted], pairs.data[wanted]
         similarity = shared / np.sqrt(sales[item] * sales[other])
         order = np.lexsort((other, -rounded(similarity), item))
         if by == "order":
-            order = order[
-                _by_several(holders[block], baskets, owners, item - block.start, other, shared)[order]
-            ]
+            several = _by_several(holders[block], baskets, owners, item - block.start, other, shared)
+            order = order[several[order]]
         ranks = np.arange(1, len(order) + 1) - np.searchsorted(item[order], item[order])
         best = order[ranks <= n]
-        parts.append((item[best], ranks[ranks <= n], other[best], shared[best], similarity[best]))
+        return item[best], ranks[ranks <= n], other[best], shared[best], similarity[best]
+
+    parts = [part for _, part in run_blocks(nearest, 20 * (holders @ baskets.sum(axis=1)), "Counting")]
     item, rank, other, shared, similarity = map(np.concatenate, zip(*parts, strict=True))
     confidence = shared / sales[item]
     names = {"item": matrix.items.name(item), "rank": rank, "neighbor": matrix.items.name(other)}

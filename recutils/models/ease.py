@@ -66,9 +66,8 @@ class EASE(Recommender):
         weights = self._weights[rated.indices, target]
         table = pd.DataFrame({"neighbor": self.trained_on.items.name(rated.indices), "similarity": weights})
         table = table.assign(rating=rated.values, contribution=weights * self._entries(rated).values)
-        return table[rated.indices != target].sort_values(
-            "similarity", ascending=False, ignore_index=True, kind="stable"
-        )
+        table = table[rated.indices != target]
+        return table.sort_values("similarity", ascending=False, ignore_index=True, kind="stable")
 
     def similar(self, id: Any, n: int = 10) -> pd.DataFrame:
         """`neighbor, similarity`: the n items on which this one has the largest weights."""

@@ -82,9 +82,8 @@ class Hybrid(Recommender):
         if not self.ranks_by_stars:
             return self._blend_ranks(history, np.ones(len(self.trained_on.items), bool), self.needs_repeats)
         baseline = self.fallback_level.user_parts(history.rated)[:, None] + self.fallback_level.item_effects
-        inputs, heard = self._star_inputs(
-            [dense(scores_from(part, history), history) for part in self.parts.values()], baseline
-        )
+        stars = [dense(scores_from(part, history), history) for part in self.parts.values()]
+        inputs, heard = self._star_inputs(stars, baseline)
         shares = cases(history.rated.lengths[:, None], self.trained_on.by_item.lengths)
         return np.where(heard, self.trained_on.mean + blend(self._star_weights, inputs, shares), np.nan)
 
@@ -104,9 +103,7 @@ class Hybrid(Recommender):
         check_option("of", of, ["score", "prediction"])
         if self.ranks_by_stars or of == "prediction":
             if self.ranks_only:
-                raise TypeError(
-                    "No part of this Hybrid predicts ratings, so it has no weights for predictions."
-                )
+                raise TypeError("No part of this Hybrid predicts ratings, so it has no weights for them.")
             names, weights = [*self._predictors, "(baseline)"], self._star_weights
         else:
             names, weights = list(self.parts), self._rank_weights
@@ -121,15 +118,13 @@ class Hybrid(Recommender):
 
     def _blend_ranks(self, history: History, allowed: np.ndarray, repeats: bool, n: int = 0) -> Any:
         """Σ weight · points + constant, as a sparse table, for the items on some part's shortlist."""
-        users, items, points = blending.shortlists(
-            self.parts.values(), history, allowed, repeats, n, rank_points
-        )
+        parts = self.parts.values()
+        users, items, points = blending.shortlists(parts, history, allowed, repeats, n, rank_points)
         counts = history.rated.lengths[users]
         scores = blend(self._rank_weights, points, cases(counts, self.trained_on.by_item.lengths[items]))
         # Every validation user had ratings, so the learned weights say nothing of someone with none.
-        return blending.as_table(
-            history, users, items, np.where(counts, scores, self._shares.to_numpy() @ points)
-        )
+        scores = np.where(counts, scores, self._shares.to_numpy() @ points)
+        return blending.as_table(history, users, items, scores)
 
     def _pair_inputs(self, pairs: pd.DataFrame) -> tuple[list[np.ndarray], list[np.ndarray], np.ndarray]:
         matrix, stars = self.trained_on, []
@@ -146,52 +141,38 @@ class Hybrid(Recommender):
 
     def _learn_weights(self, ratings: pd.DataFrame) -> None:
         """Fit an even blend on four fifths of the rows, and see what would have suited the rest."""
-        places, size = (
-            self.trained_on.shuffled(self.seed),
-            min(len(self.trained_on.by_user.values) // 5, MOST_RATINGS),
-        )
-        held_out = (
-            latest(checked_times(ratings), min(0.2, MOST_RATINGS / len(ratings)))
-            if self.uses_time
-            else places < size
-        )
+        places = self.trained_on.shuffled(self.seed)
+        if self.uses_time:
+            held_out = latest(checked_times(ratings), min(0.2, MOST_RATINGS / len(ratings)))
+        else:
+            held_out = places < min(len(self.trained_on.by_user.values) // 5, MOST_RATINGS)
         validation = ratings[held_out].iloc[np.argsort(places[held_out], kind="stable")]
         trial = Hybrid(self.models, self._shares.to_dict()).fit(ratings[~held_out])
-        matrix = trial.trained_on
-        if self._predictors and len(validation) and not matrix.is_purchases:
-            inputs, shares, heard = trial._pair_inputs(validation)
-            targets, spread = (
-                validation["rating"].to_numpy(dtype=float) - matrix.mean,
-                matrix.by_user.values.std(),
-            )
-            self._star_weights = blending.least_squares(
-                inputs, shares, heard, targets, self._star_weights, spread
-            )
-        if self.ranks_by_stars:
-            return
-        users, items = matrix.numbers(
-            validation[is_liked(validation, self.trained_on)].drop_duplicates(["user", "item"])
-        )
-        sample = np.sort(
-            np.random.default_rng(0).permutation(np.unique(users[users != UNKNOWN]))[:MOST_USERS]
-        )
-        history, everything = (
-            History(matrix, matrix.users.name(sample), rows=sample),
-            np.ones(len(matrix.items), bool),
-        )
+        if self._predictors and len(validation) and not trial.trained_on.is_purchases:
+            self._star_weights = trial._best_star_weights(validation)
+        if not self.ranks_by_stars:
+            self._rank_weights = trial._best_rank_weights(validation[is_liked(validation, self.trained_on)])
+
+    def _best_star_weights(self, unseen: pd.DataFrame) -> np.ndarray:
+        """The weights that would have predicted these ratings best."""
+        inputs, shares, heard = self._pair_inputs(unseen)
+        targets = unseen["rating"].to_numpy(dtype=float) - self.trained_on.mean
+        spread = self.trained_on.by_user.values.std()
+        return blending.least_squares(inputs, shares, heard, targets, self._star_weights, spread)
+
+    def _best_rank_weights(self, liked: pd.DataFrame) -> np.ndarray:
+        """The weights that would have put these pairs highest on their users' lists."""
+        matrix, width = self.trained_on, len(self.trained_on.items)
+        users, items = matrix.numbers(liked.drop_duplicates(["user", "item"]))
+        sample = np.sort(np.random.default_rng(0).permutation(np.setdiff1d(users, UNKNOWN))[:MOST_USERS])
+        history, everything = History.of_known(matrix, sample), np.ones(width, bool)
         rows, listed, points = blending.shortlists(
-            trial.parts.values(), history, everything, self.needs_repeats, 0, rank_points
+            self.parts.values(), history, everything, self.needs_repeats, 0, rank_points
         )
-        hits = np.isin(
-            sample[rows] * len(everything) + listed, (users * len(everything) + items)[items != UNKNOWN]
-        )
+        hits = np.isin(sample[rows] * width + listed, (users * width + items)[items != UNKNOWN])
+        likes = np.bincount(users[users != UNKNOWN])[sample[rows]]  # a busy user must not outvote the others
         shares = cases(history.rated.lengths[rows], matrix.by_item.lengths[listed])
-        likes = np.bincount(users + 1, minlength=1)[
-            sample[rows] + 1
-        ]  # a busy user must not outvote the others
-        self._rank_weights = blending.most_likely(
-            rows, points, shares, hits / np.sqrt(likes), self._rank_weights
-        )
+        return blending.most_likely(rows, points, shares, hits / np.sqrt(likes), self._rank_weights)
 
     def _take_stock(self) -> dict[Any, Recommender]:
         """Name the parts that have a share, and take on what is true of them."""

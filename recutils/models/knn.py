@@ -22,10 +22,10 @@ from ..engine.checks import check_count, check_dense, check_number, check_option
 from ..engine.compiled import compiled
 from ..engine.history import History
 from ..engine.ids import Ids
-from ..engine.neighbors import ALL, Space, Vectors, is_neighbor, most_similar
+from ..engine.neighbors import ALL, Space, Vectors, most_similar
 from ..engine.protocol import pairs_by_history
 from ..engine.sparse import Rows, row_of
-from ..engine.top_n import TopN
+from ..engine.top_n import TopN, rounded
 from .base import Recommender
 from .levels import Level, level
 
@@ -60,9 +60,9 @@ def neighborhood(s: np.ndarray, rated: np.ndarray, k: int, least: float) -> np.n
     """Step 3. Of the rows that have a rating to give, the k most similar that are above `least`."""
     near, count = np.empty(len(rated), np.int64), 0
     for r in range(len(rated)):
-        qualifies = is_neighbor(s[rated[r]], least)
+        similarity = rounded(s[rated[r]])  # to 9 decimals, as `least` is, so that no speck counts
         near[count] = rated[r]
-        count += qualifies  # if it does not, the next one takes its place
+        count += (similarity > least) & (similarity != 0)  # if not, the next one takes its place
     return most_similar(near[:count], s, k)
 
 

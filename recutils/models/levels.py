@@ -31,7 +31,7 @@ class Level(NamedTuple):
         return self.constant + damped_mean(unexplained, rated.lengths, self.user_damping)
 
 
-def damped_mean(sums: np.ndarray, counts: np.ndarray, damping: float) -> np.ndarray:
+def damped_mean(sums: np.ndarray | float, counts: np.ndarray, damping: float) -> np.ndarray:
     """A mean that is pulled towards zero, as if by `damping` further values of zero."""
     return sums / np.where(counts > 0, counts + damping, 1)
 
@@ -39,12 +39,16 @@ def damped_mean(sums: np.ndarray, counts: np.ndarray, damping: float) -> np.ndar
 def fit_baseline(matrix: Matrix, user_damping: float = DAMPING, item_damping: float = DAMPING) -> Level:
     """Take turns: each item's effect is what the user effects leave unexplained, and then the reverse."""
     users, items, mean = matrix.by_user, matrix.by_item, matrix.mean
-    rated = users.with_values(np.ones(len(users.values))).csr
+    rated_by = items.with_values(np.ones(len(items.values))).csr
     user_sums, item_sums = users.sums(users.values - mean), items.sums(items.values - mean)
-    user_effects = np.zeros(len(user_sums))
+    per_user, per_item = (
+        damped_mean(1, users.lengths, user_damping),
+        damped_mean(1, items.lengths, item_damping),
+    )
+    rated, user_effects = rated_by.T, np.zeros(len(user_sums))
     for _ in range(SWEEPS):
-        item_effects = damped_mean(item_sums - rated.T @ user_effects, items.lengths, item_damping)
-        user_effects = damped_mean(user_sums - rated @ item_effects, users.lengths, user_damping)
+        item_effects = (item_sums - rated_by @ user_effects) * per_item
+        user_effects = (user_sums - rated @ item_effects) * per_user
     return Level(mean, item_effects, user_damping)
 
 

@@ -93,15 +93,12 @@ class Trending(Recommender):
     def _tilted(self, history: History) -> Any:
         """The scores, with gaps where the model's own are sparse."""
         assert self.part is not None
-        personal, neutral = (
-            scores_from(self.part, history),
-            self.part.ranks_by_stars and self.part.trained_on.neutral,
-        )
+        personal = scores_from(self.part, history)
+        neutral = self.part.trained_on.neutral if self.part.ranks_by_stars else 0
         if not scipy.sparse.issparse(personal):
             personal = np.nan_to_num(dense(personal, history) - neutral, copy=False)
-            return (
-                personal * _scale(np.einsum("ui,ui->u", personal, personal), personal.shape[1])[:, None]
-            ).clip(0) * self._tilt + self._for_all
+            personal *= _scale(np.einsum("ui,ui->u", personal, personal), personal.shape[1])[:, None]
+            return personal.clip(0) * self._tilt + self._for_all
         rows = Rows.of(personal)
         personal = np.nan_to_num(rows.values - neutral, copy=False)
         personal *= np.repeat(_scale(rows.sums(personal**2), rows.width), rows.lengths)
