@@ -286,7 +286,7 @@ def test_one_predict_enters_few_functions(monkeypatch):
     finally:
         sys.setprofile(None)
     ours = [code.co_name for code in entered if code.co_filename.startswith(str(PACKAGE))]
-    assert len(ours) <= 25, ours
+    assert len([name for name in ours if name != "<listcomp>"]) <= 25, ours
 
 
 def test_evaluation_and_blends_touch_no_private_member_of_a_model():

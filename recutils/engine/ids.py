@@ -93,5 +93,5 @@ def _encode(kind: str, ids: Any) -> tuple[pa.Array, np.ndarray]:
         raise ValueError(f"The {kind} id at position {pc.index(column.is_null(), True)} is missing.")
     if not pa.types.is_integer(column.type) and column.type not in (pa.string(), pa.large_string()):
         raise TypeError(f"{advice}, not {type(column[0].as_py()).__name__}.")
-    encoded = column.dictionary_encode().combine_chunks()
-    return encoded.dictionary, encoded.indices.to_numpy()
+    chunks = column.dictionary_encode().chunks
+    return chunks[-1].dictionary, np.concatenate([chunk.indices.to_numpy() for chunk in chunks])

@@ -53,15 +53,17 @@ class Delimited(Sheet):
 
     @cached_property
     def separator(self) -> str:  # type: ignore[override]
-        from clevercsv.consistency import ConsistencyDetector, SimpleDialect
-
         if declared := re.match(r'"?sep=(.)', self.sample, re.I):
             return declared[1]
         if all("::" in line for line in self.sample.strip().splitlines()[:5]):
             return "::"
-        dialects = [SimpleDialect(mark, '"', "") for mark in ",;\t|" if mark in self.sample]
+        if len(marks := [mark for mark in ",;\t|" if mark in self.sample]) < 2:
+            return "".join(marks) or " "
+        from clevercsv.consistency import ConsistencyDetector, SimpleDialect  # slow to import
+
+        dialects = [SimpleDialect(mark, '"', "") for mark in marks]
         scores = ConsistencyDetector().compute_consistency_scores(self.sample, dialects)
-        return dialects and max(dialects, key=lambda dialect: scores[dialect].Q or 0).delimiter or " "
+        return str(max(dialects, key=lambda dialect: scores[dialect].Q or 0).delimiter)
 
     @cached_property
     def escape(self) -> str | None:

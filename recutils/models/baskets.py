@@ -6,9 +6,8 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
 
-from ..engine.checks import check_columns, check_count, check_option
+from ..engine.checks import check_columns, check_count, check_option, checked_ratings
 from ..engine.ids import Ids, as_list
-from ..engine.matrix import Matrix
 from ..engine.top_n import rounded
 from ..engine.workers import run_blocks
 
@@ -24,12 +23,13 @@ def also_bought(table: pd.DataFrame, n: int = 5, *, by: str = "user", deny: Any 
     check_count("n", n)
     check_option("by", by, ["user", "order"])
     check_columns(table, "user", "item", by)
-    matrix = Matrix(table[["user", "item"]])
-    allowed = np.ones(len(matrix.items), bool)
-    allowed[matrix.items.require([] if deny is None else as_list(deny))] = False
+    checked_ratings(table[["user", "item"]])
+    (_, users), (items, columns) = (Ids.number(kind, table[kind]) for kind in ["user", "item"])
+    allowed = np.ones(len(items), bool)
+    allowed[items.require([] if deny is None else as_list(deny))] = False
     orders = Ids.number("order", table["order"])[1] if by == "order" else 0
-    keys, basket_of_row = np.unique(matrix.row_users * np.int64(len(table)) + orders, return_inverse=True)
-    baskets = csr_array((np.ones(len(table)), (basket_of_row, matrix.row_items))).sign()
+    rows, keys = pd.factorize(users * np.int64(len(table)) + orders)
+    baskets = csr_array((np.ones(len(table), int), (rows.astype(np.int32), columns.view(np.int32)))).sign()
     holders, sales, owners = baskets.T.tocsr(), baskets.sum(axis=0), keys // len(table)
 
     def nearest(block: slice) -> tuple[np.ndarray, ...]:
@@ -48,8 +48,8 @@ def also_bought(table: pd.DataFrame, n: int = 5, *, by: str = "user", deny: Any 
     parts = [part for _, part in run_blocks(nearest, 20 * (holders @ baskets.sum(axis=1)), "Counting")]
     item, rank, other, shared, similarity = map(np.concatenate, zip(*parts, strict=True))
     confidence = shared / sales[item]
-    names = {"item": matrix.items.name(item), "rank": rank, "neighbor": matrix.items.name(other)}
-    measures = {"shared": shared.astype(int), "similarity": similarity, "confidence": confidence}
+    names = {"item": items.name(item), "rank": rank, "neighbor": items.name(other)}
+    measures = {"shared": shared, "similarity": similarity, "confidence": confidence}
     return pd.DataFrame(names | measures | {"lift": confidence / (sales[other] / len(keys))})
 
 
@@ -57,6 +57,5 @@ def _by_several(holders: Any, baskets: Any, owners: np.ndarray, item: Any, other
     """Whether the baskets that hold both items have several owners, whose numbers then have a spread."""
     if not len(item):
         return np.zeros(0, bool)
-    holders, baskets, shared = holders.astype(np.int64), baskets.astype(np.int64), shared.astype(np.int64)
     total, squares = (((holders * owners**power) @ baskets).sorted_indices()[item, other] for power in (1, 2))
     return shared * squares != total**2
