@@ -1,0 +1,91 @@
+"""The waits that a reader feels: each chapter from top to bottom, its live controls, and a large shop."""
+
+import argparse
+import sys
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import nbformat
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.csv
+from harness import ROOT, describe_machine, print_table
+
+sys.path.insert(0, str(ROOT))
+from tools import notebooks
+from tools.run_notebooks import execute
+
+MOVE_EACH_CONTROL = """
+import statistics, time
+import ipywidgets
+
+def values_to_try(control):
+    if control.has_trait("options"):
+        return "index", [(control.index + step) % len(control.options) for step in (1, 2, 0)]
+    if control.has_trait("max"):
+        return "value", [control.min, control.max, control.value]
+    return "value", [control.value + ending for ending in (" a", " b", "")]
+
+def seconds_to_move(control, trait, value):
+    start = time.process_time()
+    setattr(control, trait, value)
+    return time.process_time() - start
+
+waits = [0.0]
+for control in list(ipywidgets.widgets.widget._instances.values()):
+    if control._trait_notifiers.get("value"):
+        trait, values = values_to_try(control)
+        waits.append(statistics.median(seconds_to_move(control, trait, value) for value in values))
+print(max(waits))
+"""
+
+
+def chapters(numbers: list[str]) -> Iterator[list[Any]]:
+    for path in notebooks.chapters(numbers):
+        if not notebooks.needs_torch(path):
+            notebook = notebooks.read(path)
+            notebook.cells.append(nbformat.v4.new_code_cell(MOVE_EACH_CONTROL))
+            execute(notebook)  # this run also fills the compile cache
+            wait = float(notebook.cells.pop().outputs[-1].text)
+            yield [path.stem, execute(notebook), wait or ""]
+
+
+def simulated_orders(lines: int, customers: int, products: int) -> pa.Table:
+    """Two years of orders, of four lines on average. Nobody has a taste: only the size is like a shop's."""
+    random, orders = np.random.default_rng(0), lines // 4
+    activity, popularity = random.lognormal(0, 1, customers), (np.arange(products) + 10.0) ** -0.8
+    buyers = random.choice(customers, orders, p=activity / activity.sum())
+    times = np.datetime64("2024-01-01", "s") + np.sort(random.integers(730 * 86_400, size=orders))
+    order = np.sort(random.integers(orders, size=lines))
+    product = random.choice(products, lines, p=popularity / popularity.sum())
+
+    def named(prefix: str, numbers: np.ndarray) -> pa.Array:
+        return pa.array(prefix + pd.RangeIndex(numbers.max() + 1).astype(str)).take(numbers)
+
+    columns = {"order_id": order, "customer_id": named("C", buyers[order]), "sku": named("SKU-", product)}
+    columns |= {"product_name": named("Simulated product ", product), "order_date": times[order]}
+    return pa.table(columns | {"quantity": random.geometric(0.6, lines)})
+
+
+def large_shop() -> Iterator[list[Any]]:
+    with tempfile.TemporaryDirectory() as folder:
+        file = Path(folder, "orders.csv")
+        pyarrow.csv.write_csv(simulated_orders(10_000_000, 600_000, 15_000), file)
+        notebook = notebooks.read(*notebooks.chapters(["14"]))
+        yield [execute(notebook, RECUTILS_DATASET=str(file), RECUTILS_OPTIONS='{"purchases": true}')]
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("chapters", nargs="*", help="chapter numbers; if left out, all that need no PyTorch")
+    parser.add_argument("--shop", action="store_true", help="chapter 14 on 10 million order lines instead")
+    options = parser.parse_args()
+    print(describe_machine())
+    if options.shop:
+        print_table("Chapter 14 on 10 million simulated order lines", ["Cost"], large_shop())
+    else:
+        header = ["Chapter", "A warm run", "Its slowest control, in seconds of CPU"]
+        print_table("The chapters", header, chapters(options.chapters))
