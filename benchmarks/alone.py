@@ -56,10 +56,15 @@ def single_calls() -> Iterator[list[Any]]:
             yield [name, f"`{model}`", *np.median(times, axis=0), ""][:5]
 
 
+def titled(items: Any) -> pd.DataFrame:
+    """Products with titles of twelve words, of which a few are in most titles, as in any language."""
+    words = np.random.default_rng(1).zipf(1.2, (len(items), 12)) % 20_000
+    return pd.DataFrame({"item": items, "title": [" ".join(f"w{word}" for word in row) for row in words]})
+
+
 def jobs_on(ratings: pd.DataFrame, folder: Path) -> dict[str, Callable[[], Any]]:
     random, items = np.random.default_rng(0), ratings["item"].unique()
-    titles = [" ".join(f"w{word}" for word in random.zipf(1.2, 12) % 20_000) for _ in items]
-    products, (train, test) = pd.DataFrame({"item": items, "title": titles}), ru.split(ratings)
+    products, (train, test) = titled(items), ru.split(ratings)
     timed, some = ratings.assign(timestamp=random.integers(10**9, size=len(ratings))), train["user"][:200]
     survey = pd.DataFrame(random.integers(1, 6, (len(ratings) // 200, 20))).add_prefix("show ")
     events = timed.drop(columns="rating").assign(
@@ -71,7 +76,6 @@ def jobs_on(ratings: pd.DataFrame, folder: Path) -> dict[str, Callable[[], Any]]
     everyone = pd.DataFrame({"user": ratings["user"].unique(), "item": "hit", "rating": 5.0})
     everything = pd.DataFrame({"user": "critic", "item": items, "rating": 4.0})
     with_hit, with_critic = pd.concat([ratings, everyone]), pd.concat([ratings, everything])
-    tenth = train["user"].unique()[::10]
     hybrid = ru.Hybrid([ru.ItemKNN(keep=200), ru.Content(products)])
     return {
         "`read_ratings`": lambda: ru.read_ratings(folder / "ratings.csv"),
@@ -89,9 +93,6 @@ def jobs_on(ratings: pd.DataFrame, folder: Path) -> dict[str, Callable[[], Any]]
         "`ALS`: fit": lambda: ru.ALS().fit(ratings),
         "`Content`: fit, 200 lists": lambda: ru.Content(products).fit(train).recommend(some),
         "`Hybrid`: fit, 200 lists": lambda: hybrid.fit(train).recommend(some),
-        "`Hybrid([ItemKNN(keep=200), Popular()])`: top 10 for a tenth": lambda: (
-            ru.Hybrid([ru.ItemKNN(keep=200), ru.Popular()]).fit(train).recommend(tenth, 10)
-        ),
         "`read_events`": lambda: ru.read_events(folder / "events.csv"),
         "`Trending`: top 5 for all": lambda: ru.Trending().fit(events).recommend(),
         "`BuyAgain`: top 5 for all": lambda: ru.BuyAgain().fit(events).recommend(repeats=True),
@@ -115,6 +116,28 @@ def growth() -> Iterator[list[Any]]:
             with contextlib.redirect_stdout(io.StringIO()):  # the readers say what they chose
                 before, after = seconds_of(usual[name], 2), seconds_of(tenfold[name])
             yield [name, before, after, after / before]
+
+
+def lists_for_all(ratings: pd.DataFrame) -> dict[str, float]:
+    """Seconds for each model's lists, and the millions of pairs that its work could follow."""
+    models = {"`ItemKNN`": ru.ItemKNN(), "`Content`": ru.Content(titled(ratings["item"].unique()))}
+    row = {}
+    for name, model in models.items():
+        row[name] = seconds_of(partial(model.fit(ratings).recommend, n=10), 2)
+        users, items = model.trained_on.users.labels, model.trained_on.items.labels
+        some = np.random.default_rng(0).choice(users, 300)
+        voted = (model.recommend(some, len(items))["source"] == "model").sum() / len(set(some))
+        alike = np.mean([len(model.similar(item, len(items))) for item in items[:: len(items) // 300]])
+        row[f"{name}: pairs of items that are similar"] = alike * len(items) / 1e6
+        row[f"{name}: pairs of a user and an item with a vote"] = voted * len(users) / 1e6
+    hybrid = ru.Hybrid([ru.ItemKNN(), ru.Popular()]).fit(ratings)
+    return row | {"`Hybrid([ItemKNN(), Popular()])`": seconds_of(partial(hybrid.recommend, n=10))}
+
+
+def list_growth() -> Iterator[list[Any]]:
+    usual, tenfold = (lists_for_all(simulated_set(50_000 * x, 10_000 * x, 1_000 * x)) for x in (1, 10))
+    for name in usual:
+        yield [name, usual[name], tenfold[name], tenfold[name] / usual[name]]
 
 
 def stop_button() -> Iterator[list[Any]]:
@@ -164,13 +187,18 @@ SECTIONS = {
         single_calls,
     ),
     "growth": ("Seconds, at ten times the size", ["Job", "200,000 ratings", "2 million", "Growth"], growth),
+    "lists": (
+        "Top 10 for all, at ten times the size: seconds, or millions of pairs",
+        ["Job", "50,000 ratings", "500,000", "Growth"],
+        list_growth,
+    ),
     "stop": ("The stop button", ["Job", "Seconds to stop"], stop_button),
     "category": ("20 million ratings", ["Read", "Fit", "Top 10 for 10,000", "Seconds", "Peak GB"], category),
 }
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--sections", nargs="+", choices=SECTIONS, default=["start-up", "calls", "growth"])
+    parser.add_argument("--sections", nargs="+", choices=SECTIONS, default=list(SECTIONS)[:4])
     print(describe_machine())
     for section in parser.parse_args().sections:
         title, header, rows = SECTIONS[section]

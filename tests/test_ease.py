@@ -73,3 +73,10 @@ def test_too_many_items_are_refused_before_the_table_is_made():
 def test_a_bad_setting_is_named(name, value):
     with pytest.raises(ValueError, match=name):
         ru.EASE(**{name: value})
+
+
+@pytest.mark.parametrize("model", [ru.EASE(), ru.ItemKNN(), ru.UserKNN()], ids=repr)
+def test_explain_refuses_a_table_of_several_users(model):
+    ratings = dense.table("5 1 . / 4 . 2 / . 3 5")
+    with pytest.raises(ValueError, match="rows of 3 users"):
+        model.fit(ratings).explain(ratings, 3)

@@ -106,6 +106,17 @@ def test_implicit_als_reaches_the_fixed_point_of_the_dense_regressions():
     assert_allclose(model.score(PAIRS), (users @ items.T).ravel(), atol=1e-9)
 
 
+def test_every_sweep_of_implicit_als_lowers_its_loss_although_it_overshoots():
+    weight = np.log1p(added_up(EVENTS["quantity"]))
+    confidence, losses = 1 + 4 * weight / weight[weight > 0].mean(), []
+    for sweeps in [1, 2, 3, 6, 300]:
+        model = ru.ImplicitALS(3, penalty=5, confidence=4, sweeps=sweeps).fit(EVENTS)
+        users, items = model.factor_table("user").to_numpy(), model.factor_table().to_numpy()
+        misses = (confidence * ((weight > 0) - users @ items.T) ** 2).sum()
+        losses.append(misses + 5 * ((users**2).sum() + (items**2).sum()))
+    assert losses == sorted(losses, reverse=True) and losses[-2] < 1.01 * losses[-1]
+
+
 @pytest.mark.parametrize("model", [ru.ImplicitALS(4), ru.ALS(4)], ids=repr)
 def test_similar_factors(model):
     model.fit(dense.long_form(dense.random_cells(np.random.default_rng(0), 30, 12)))

@@ -214,3 +214,8 @@ def test_thousands_in_a_quantity(tmp_path, separator, number):
 def test_a_basket_in_each_row_is_refused(tmp_path, content):
     with pytest.raises(ValueError, match="a basket in each row"):
         ru.read_events(saved(tmp_path, content))
+
+
+def test_a_markdown_fence_is_no_product(tmp_path):
+    file = saved(tmp_path, "```csv\nitem,title\na,Kettle\nb,Mug\n```\n")
+    assert ru.read_products(file)[["item", "title"]].to_numpy().tolist() == [["a", "Kettle"], ["b", "Mug"]]

@@ -136,6 +136,7 @@ def test_predict_keeps_order_and_index_and_falls_back(model):
 def test_results_depend_on_neither_row_order_nor_threads(make, model, monkeypatch):
     expected = model.recommend()
     monkeypatch.setattr(workers, "FEWEST_STEPS", 100)
+    monkeypatch.setattr(workers, "PIECE_CELLS", 30)
     with ru.run_on(3):
         assert_frame_equal(
             make().fit(RATINGS.sample(frac=1, random_state=1)).recommend(), expected, atol=1e-9

@@ -117,3 +117,18 @@ def test_a_killed_worker_changes_nothing(client, tmp_path, monkeypatch):
         model = ru.ItemKNN(keep=20).fit(RATINGS)
     assert (tmp_path / "died").exists()
     assert_frame_equal(model.recommend(), expected, check_exact=True)
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="this system cannot fork")
+def test_a_forked_process_does_not_wait_for_its_parents_threads():
+    code = """
+import os, signal, numpy as np, recutils as ru
+from recutils.engine.workers import MOST_STEPS, run_blocks
+with ru.run_on(2):
+    list(run_blocks(str, np.full(10, MOST_STEPS), ""))
+    if os.fork():
+        raise SystemExit(os.waitstatus_to_exitcode(os.wait()[1]))
+    signal.alarm(20)
+    print(len(list(run_blocks(str, np.full(10, MOST_STEPS), ""))))
+"""
+    assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "10\n"

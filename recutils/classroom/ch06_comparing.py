@@ -9,7 +9,8 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
-from recutils import Baseline, ItemKNN, evaluate
+from recutils import Baseline, ItemKNN, Recommender, rmse
+from recutils.engine.matrix import Matrix
 
 from . import controls, plots
 
@@ -34,11 +35,17 @@ def plot_intervals(tables: Mapping[str, pd.DataFrame], title: str) -> None:
 
 def slide_k_and_damping(train: pd.DataFrame, validation: pd.DataFrame) -> None:
     """Sliders for the default recipe's k and damping, over a plot of its error on the validation set."""
-    baseline = evaluate(Baseline(), train, validation)["rmse"]
+    matrix = Matrix(train)
+
+    def error_of(model: Recommender) -> float:
+        with matrix.shared():  # so that a move waits for the predictions alone
+            return rmse(validation["rating"], model.fit(train).predict(validation)["prediction"])
+
+    baseline = error_of(Baseline())
 
     @cache
     def curve(damping: float) -> pd.Series:
-        return pd.Series({k: evaluate(ItemKNN(k, damping=damping), train, validation)["rmse"] for k in KS})
+        return pd.Series({k: error_of(ItemKNN(k, damping=damping)) for k in KS})
 
     def view(k: int, damping: float) -> Figure:
         figure, ax = plt.subplots(layout="none")  # working out a layout would slow each move

@@ -159,6 +159,10 @@ def heatmap(
         axes = sns.heatmap(table.rename(index=label, columns=label), **colors | defaults | options)
     finally:
         figure.set_visible(True)
+    for text in axes.texts:  # seaborn would put white on middling shades, where it is hard to read
+        column, row = map(int, text.get_position())
+        shade = axes.collections[0].to_rgba(table.to_numpy()[row, column])
+        text.set_color("white" if sns.utils.relative_luminance(shade) < 0.2 else "black")
     axes.set_title(title)
     axes.tick_params(length=0)
     plt.setp(axes.get_yticklabels(), rotation=0)

@@ -22,7 +22,7 @@ Result = TypeVar("Result")
 
 # A step is about a nanosecond. A block must be worth a thread, and short enough for the stop button.
 FEWEST_STEPS, MOST_STEPS = 1_000_000, 100_000_000
-PIECE_CELLS = 200_000
+FEWEST_ROWS, PIECE_CELLS = 10_000, 200_000
 CORES = numba.config.NUMBA_NUM_THREADS  # type: ignore[attr-defined]
 
 _workers: ContextVar[Any] = ContextVar("workers", default=CORES)
@@ -77,7 +77,7 @@ def run_blocks(
 def side_by_side(work: Callable[..., Result], jobs: Sequence[tuple[Any, ...]], rows: int) -> list[Result]:
     """`work(*job)` for each job, on this process's threads if they have enough rows to be worth it."""
     hands = CORES if hasattr(_workers.get(), "nthreads") else _workers.get()
-    if rows < 10_000 or hands == 1:
+    if rows < FEWEST_ROWS or hands == 1:
         return list(starmap(work, jobs))
     return list(_threads(hands, os.getpid()).map(work, *zip(*jobs, strict=True)))
 
@@ -86,7 +86,7 @@ def in_pieces(work: Callable[[slice], Result], height: int, width: int) -> list[
     """`work` on each piece of a table's rows, side by side. A piece is small enough to stay in the cache."""
     size = max(1, PIECE_CELLS // max(1, width))
     pieces = [(slice(start, min(start + size, height)),) for start in range(0, max(1, height), size)]
-    return side_by_side(work, pieces, height * width * (len(pieces) > 1))
+    return side_by_side(work, pieces, FEWEST_ROWS * (len(pieces) > 1))
 
 
 @cache

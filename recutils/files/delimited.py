@@ -78,7 +78,8 @@ class Delimited(Sheet):
                     if len(row) > self.width > 0 and any(map(str.strip, row[self.width :])):
                         problem = "has more cells than the header. Is a comma unquoted?"
                         raise ValueError(f"{self.name}, row {number} {problem}")
-                    yield [] if number == 1 and re.match("sep=.?$", "".join(row), re.I) else row
+                    is_fence = len(row) == 1 and row[0].startswith("```")  # pasted from a chat or a README
+                    yield [] if is_fence or (number == 1 and re.match("sep=.?$", "".join(row), re.I)) else row
             except csv.Error as error:
                 problem = f'a quote (") is out of place ({error}). Put the cell in quotes, and double its own'
                 raise ValueError(f"{self.name}, row {number + 1}: {problem}.") from None
