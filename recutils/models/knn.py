@@ -60,7 +60,7 @@ def neighborhood(s: np.ndarray, rated: np.ndarray, k: int, least: float) -> np.n
     """Step 3. Of the rows that have a rating to give, the k most similar that are above `least`."""
     near, count = np.empty(len(rated), np.int64), 0
     for r in range(len(rated)):
-        similarity = rounded(s[rated[r]])  # to 9 decimals, as `least` is, so that no speck counts
+        similarity = rounded(s[rated[r]])  # in whole billionths, as `least` is, so that no speck counts
         near[count] = rated[r]
         count += (similarity > least) & (similarity != 0)  # if not, the next one takes its place
     return most_similar(near[:count], s, k)
