@@ -24,7 +24,10 @@ class History:
 
     def __init__(self, matrix: Matrix, users: Any, fresh: Matrix | None = None, rows: Any = None) -> None:
         """Users of the training `matrix`, or newcomers whose rows are in a `fresh` one."""
-        self.matrix, self.users, self.fresh = matrix, pd.Index(users, name="user"), fresh
+        users = (
+            users if isinstance(users, pd.Index) and users.name == "user" else pd.Index(users, name="user")
+        )
+        self.matrix, self.users, self.fresh = matrix, users, fresh
         self.source = fresh or matrix
         self.rows = self.source.users.find(users) if rows is None else rows
         self.known = self.rows if fresh is None else np.full(len(self.rows), UNKNOWN)  # training numbers
@@ -80,8 +83,9 @@ class History:
         rows, items = by_user.take(self.rows), self.matrix.items
         return rows.move_columns(items.find(self.source.items.labels), len(items)) if self.fresh else rows
 
-    def take(self, places: Any) -> "History":
-        return History(self.matrix, self.users[places], self.fresh, self.rows[places])
+    def take(self, places: slice) -> "History":
+        whole = places == slice(0, len(self))
+        return self if whole else History(self.matrix, self.users[places], self.fresh, self.rows[places])
 
     def seen_by(self, matrix: Matrix) -> "History":
         """The same people, for another model, which may know other users and items."""

@@ -77,7 +77,8 @@ class Matrix:
         wider.items, numbers = Ids.number("item", pd.concat([pd.Series(self.items.labels), pd.Series(items)]))
         wider.by_user = self.by_user._replace(indices=numbers[self.by_user.indices], width=len(wider.items))
         wider.by_item, wider.row_items, wider.levels = wider.by_user.transpose(), numbers[self.row_items], {}
-        vars(wider).pop("by_popularity", None)
+        for of_the_old_items in ["by_popularity", "precedence", "quantities", "row_pairs"]:
+            vars(wider).pop(of_the_old_items, None)
         return wider
 
     def add_up(self, values: np.ndarray) -> Rows:
@@ -97,6 +98,11 @@ class Matrix:
     def by_popularity(self) -> np.ndarray:
         """The items in the order that settles ties: more ratings first, then the smaller id."""
         return np.argsort(-self.by_item.lengths, kind="stable")
+
+    @cached_property
+    def precedence(self) -> np.ndarray:
+        """Of two tied items, the one with the higher precedence wins."""
+        return -np.argsort(self.by_popularity)
 
     @cached_property
     def row_pairs(self) -> np.ndarray:

@@ -103,6 +103,8 @@ class Space:
 
     def lists(self, rows: np.ndarray, keep: int, among: np.ndarray | None = None) -> Rows:
         """Each row's `keep` nearest neighbours, in any order."""
+        if self.stored and among is None and (keep, self.floor, self.skip_self) == (ALL, -np.inf, False):
+            return self.vectors.rows.take(rows)
         lists = Rows.blank(len(rows), self.size, self.room(rows, keep).sum())
         wanted = np.zeros(0, bool) if among is None else np.bincount(among, minlength=self.size) > 0
         _list_kernel(*self.steps)(self.workspace(), rows, (keep, self.floor, self.skip_self), wanted, lists)

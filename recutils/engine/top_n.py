@@ -51,15 +51,13 @@ class TopN(NamedTuple):
         self.put(users, (items.take(order), scores.take(order), opinions.take(order)))
 
 
-def empty_lists(history: History, n: int, allowed: np.ndarray, repeats: bool, fallback: Any) -> TopN:
-    """Lists with nothing on them yet. `fallback` is the level that answers where a model has no opinion."""
-    matrix, shape = history.matrix, (len(history), max(1, min(int(n), int(allowed.sum()))))
+def empty_lists(history: History, n: int, allowed: np.ndarray, repeats: bool, level: Any, order: Any) -> TopN:
+    """Lists with nothing on them yet. `level` answers where a model has no opinion, best first in `order`."""
+    shape = len(history), max(1, min(int(n), np.count_nonzero(allowed)))
     lists = np.full(shape, EMPTY), np.full(shape, -np.inf), np.zeros(shape, bool)
     seen = Rows.blank(len(history), len(allowed)) if repeats else history.rated
-    precedence = np.empty(len(allowed), np.int64)
-    precedence[matrix.by_popularity] = -np.arange(len(allowed))
-    rules = allowed, precedence, fallback.item_effects, _ordered(matrix, fallback.item_effects, allowed)
-    return TopN(*lists, fallback.user_parts(history.rated), seen, *rules, bool(repeats))
+    rules = allowed, history.matrix.precedence, level.item_effects, order[allowed[order]], bool(repeats)
+    return TopN(*lists, level.user_parts(history.rated), seen, *rules)
 
 
 def offer_scores(top: TopN, history: History, score_history: Callable[[History], Any]) -> None:
@@ -88,7 +86,9 @@ def offer_same(top: TopN, matrix: Matrix, scores: np.ndarray, *exceptions: Any) 
 
     The `exceptions`, if any, are `offer_scores`'s history and function, for the scores that differ.
     """
-    top = top._replace(item_fallback=scores, fallback_order=_ordered(matrix, scores, top.allowed))
+    if scores is not top.item_fallback:
+        order = best_first(matrix, scores)
+        top = top._replace(item_fallback=scores, fallback_order=order[top.allowed[order]])
     if exceptions:
         offer_scores(top, *exceptions)
     else:
@@ -145,9 +145,8 @@ def nearest_table(ids: Ids, own: int, similarities: np.ndarray, n: int) -> pd.Da
     return pd.DataFrame({"neighbor": ids.name(order), "similarity": similarities[order]})
 
 
-def _ordered(matrix: Matrix, scores: np.ndarray, allowed: np.ndarray) -> np.ndarray:
-    order = matrix.by_popularity[allowed[matrix.by_popularity]]
-    return order[np.argsort(-rounded(scores[order]), kind="stable")]
+def best_first(matrix: Matrix, scores: np.ndarray) -> np.ndarray:
+    return matrix.by_popularity[np.argsort(-rounded(scores[matrix.by_popularity]), kind="stable")]
 
 
 @compiled

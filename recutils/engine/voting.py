@@ -144,7 +144,8 @@ def _voted_on(votes: Rows) -> tuple[np.ndarray, Rows]:
 def _followers(space: Space, sources: np.ndarray) -> Any:
     """For each of these items, those that have it as a neighbour, or None if they are too many to hold."""
     if space.stored:
-        return space.vectors.rows.csr[:, sources].T
+        lists = space.vectors.rows  # a second copy, turned round, spares each call a look at all of them
+        return space.followers[sources] if len(lists.values) <= MAX_HELD else lists.csr[:, sources].T
     # Similarity is symmetric, so the items' own lists say it all.
     return space.all_lists(sources, ALL).csr if space.room(sources, ALL).sum() <= MAX_HELD else None
 
@@ -212,20 +213,20 @@ def _count_votes(
     """One row of left times right, where one holds similarities and the other votes.
 
     With `counted`, the row is similarities, nearest first, and each column takes the first k votes to arrive.
-    Returns how many columns it has listed in `reached`.
+    Returns how many columns it has listed in `reached`. With None, it stops short of full columns.
     """
     (middles, xs), n, full = row_of(left, np.uint32(row)), 0, len(counts)
     for p in range(len(middles)):
         x, start, stop = xs[p], right.starts[middles[p]], right.starts[np.int64(middles[p]) + 1]
-        if counted is not None:
+        if reached is None and counted is not None:
             while full and not counted[counts[np.uint64(full - 1)]]:  # from `full` on, all have k votes
                 full -= 1
         for q in range(np.uint64(start), np.uint64(stop)):
             column, y, share = right.indices[q], right.values[q], x
             earlier = counts[column]
+            if reached is None and column >= full:
+                break
             if counted is not None:
-                if column >= full:
-                    break
                 share *= counted[earlier]  # looked up, as an `if` would double the time
             counts[column], totals[column] = earlier + 1, totals[column] + share * y
             if weights is not None:

@@ -75,7 +75,8 @@ class ALS(Recommender):
     def _solve(self, rated: Rows, others: np.ndarray, anchors: Any = 0) -> np.ndarray:
         """The effect and factors that best explain each row of ratings, while the other side holds still."""
         unexplained = rated.with_values(rated.values - self.trained_on.mean - others[:, 0][rated.indices])
-        inputs = np.insert(others[:, 1:], 0, 1, axis=1)  # the 1 multiplies the row's own effect
+        inputs = others.copy()
+        inputs[:, 0] = 1  # which multiplies the row's own effect
         counts = rated.lengths[:, None]
         on_effect = np.where(counts, self.damping, 1)
         on_factors = (self.penalty + np.sqrt(counts.clip(1))) * self._spread * np.ones(self.factors)
@@ -92,9 +93,11 @@ class ALS(Recommender):
     def score_history(self, history: History) -> np.ndarray:
         self.trained_on.require_likes()
         users = self._solve(history.rated, self._items)
-        users[:, 0] += self.trained_on.mean
-        # With a 1 opposite each effect, a single product adds up the whole score.
-        return np.insert(users, 1, 1, axis=1) @ np.insert(self._items, 0, 1, axis=1).T
+        # With a 1 opposite the item's effect, one product gives that effect and the factors' part.
+        effects, users[:, 0] = self.trained_on.mean + users[:, :1], 1
+        scores = users @ self._items.T
+        scores += effects
+        return scores
 
     @property
     def fallback_level(self) -> Level:

@@ -13,7 +13,7 @@ from ..engine.history import History
 from ..engine.ids import UNKNOWN, as_list
 from ..engine.matrix import COPY_ON_WRITE, Matrix
 from ..engine.settings import Settings
-from ..engine.top_n import EMPTY, TopN, empty_lists, offer_scores
+from ..engine.top_n import EMPTY, TopN, best_first, empty_lists, offer_scores
 from ..engine.workers import in_pieces
 from .levels import Level, level
 
@@ -118,7 +118,8 @@ class Recommender(Settings):
             unknown: "skip" passes over unknown items, and gives an unknown user a newcomer's list.
         """
         known = self.trained_on.users
-        users = known.labels if users is None else pd.Index(as_list(users)).unique()
+        users = known.labels if users is None else pd.Index(as_list(users), name="user")
+        users = users.unique() if len(users) > 1 and users is not known.labels else users
         history = History(self.trained_on, users, rows=known.require(users, unknown))
         return self._lists(history, n, allow, deny, repeats, unknown)
 
@@ -172,8 +173,7 @@ class Recommender(Settings):
 
     def best_items(self, history: History, n: int, allowed: np.ndarray, repeats: bool) -> list[np.ndarray]:
         """Each user's n best allowed item numbers, their scores, and which scores are the model's own."""
-        fallback = self.fallback_level if self.ranks_by_stars else level(self.trained_on, None)
-        top = empty_lists(history, n, allowed, repeats, fallback)
+        top = empty_lists(history, n, allowed, repeats, *self._list_fallback)
         if len(history):
             self.fill_lists(top, history)
         in_pieces(top.sort, *top.items.shape)
@@ -194,6 +194,12 @@ class Recommender(Settings):
         user_parts = baseline.user_parts(self._matrix.by_user)
         return np.append(user_parts, baseline.constant), np.append(baseline.item_effects, 0)
 
+    @cached_property
+    def _list_fallback(self) -> tuple[Level, np.ndarray]:
+        """A list's scores where the model has no opinion, and the items in their order."""
+        fallback = self.fallback_level if self.ranks_by_stars else level(self.trained_on, None)
+        return fallback, best_first(self.trained_on, fallback.item_effects)
+
     def _lists(
         self, history: History, n: int, allow: Any, deny: Any, repeats: bool, unknown: str
     ) -> pd.DataFrame:
@@ -204,9 +210,12 @@ class Recommender(Settings):
         matrix = self.trained_on
         allowed = np.full(len(matrix.items), allow is None)
         for ids, verdict in [(allow, True), (deny, False)]:
-            numbers = matrix.items.require([] if ids is None else as_list(ids), unknown)
-            allowed[numbers[numbers != UNKNOWN]] = verdict
-        check_dense(len(history), min(n, allowed.sum()), "Ask for fewer users at a time, or a smaller n.")
+            if ids is not None:
+                numbers = matrix.items.require(as_list(ids), unknown)
+                allowed[numbers[numbers != UNKNOWN]] = verdict
+        check_dense(
+            len(history), min(n, np.count_nonzero(allowed)), "Ask for fewer users at a time, or a smaller n."
+        )
         items, scores, opinions = self.best_items(history, n, allowed, repeats)
         if self.ranks_by_stars and self.clip:
             scores = np.clip(scores, matrix.lowest, matrix.highest)
