@@ -40,11 +40,11 @@ def ours(job: str, kind: str, train: pd.DataFrame, test: pd.DataFrame) -> Steps:
     yield result
 
 
-def our_factors(job: str, sweeps: int, train: pd.DataFrame, test: pd.DataFrame) -> Steps:
+def our_factors(job: str, sweeps: int, train: pd.DataFrame, test: pd.DataFrame, seed: int = 0) -> Steps:
     import recutils as ru
 
     yield
-    model = (ru.ALS if job == "als" else ru.ImplicitALS)(sweeps=sweeps).fit(train)
+    model = (ru.ALS if job == "als" else ru.ImplicitALS)(sweeps=sweeps, seed=seed).fit(train)
     yield
     if job == "als":
         yield lambda: model.predict(test)
@@ -136,7 +136,7 @@ def numbered(train: pd.DataFrame) -> tuple[scipy.sparse.csr_matrix, pd.Index, pd
     return scipy.sparse.csr_matrix((train["rating"].to_numpy(np.float32), (rows, columns))), users, items
 
 
-def implicit(job: str, kind: str, train: pd.DataFrame, test: pd.DataFrame) -> Steps:
+def implicit(job: str, kind: str, train: pd.DataFrame, test: pd.DataFrame, seed: int = 0) -> Steps:
     from implicit.nearest_neighbours import CosineRecommender
 
     matrix, users, items = numbered(train)
@@ -148,7 +148,7 @@ def implicit(job: str, kind: str, train: pd.DataFrame, test: pd.DataFrame) -> St
         confidence, penalty = factor_settings(matrix)
         matrix.data[:] = 1
         with threadpool_limits(1, "blas"):  # as implicit asks, since it has threads of its own
-            model = AlternatingLeastSquares(64, penalty, confidence, iterations=SWEEPS, random_state=0)
+            model = AlternatingLeastSquares(64, penalty, confidence, iterations=SWEEPS, random_state=seed)
             model.fit(matrix, show_progress=False)
         yield
         yield factor_scores(model.user_factors, model.item_factors, users, items, test)
@@ -167,7 +167,7 @@ def implicit(job: str, kind: str, train: pd.DataFrame, test: pd.DataFrame) -> St
         yield items, model.similarity
 
 
-def irspack(job: str, kind: str, train: pd.DataFrame, test: pd.DataFrame) -> Steps:
+def irspack(job: str, kind: str, train: pd.DataFrame, test: pd.DataFrame, seed: int = 0) -> Steps:
     from irspack import DenseSLIMRecommender, IALSRecommender
 
     matrix, users, items = numbered(train)
@@ -179,7 +179,9 @@ def irspack(job: str, kind: str, train: pd.DataFrame, test: pd.DataFrame) -> Ste
         confidence, penalty = factor_settings(matrix)
         weights = {"alpha0": 1 / (confidence - 1), "reg": penalty / (confidence - 1), "nu": 0}
         weights["loss_type"] = "ORIGINAL"  # its default loss amounts to a penalty that is a tenth higher
-        model = IALSRecommender(matrix, 64, train_epochs=SWEEPS, n_threads=THREADS, **weights).learn()
+        model = IALSRecommender(
+            matrix, 64, train_epochs=SWEEPS, n_threads=THREADS, random_seed=seed, **weights
+        ).learn()
         result = factor_scores(model.get_user_embedding(), model.get_item_embedding(), users, items, test)
     yield
     yield result

@@ -76,12 +76,16 @@ def timed(contender: Any, arguments: Any, folder: Path) -> Iterator[Any]:
     list(contender(*arguments, warm_up[500:], warm_up[:500]))
     yield
     runs: list[tuple[float, float]] = []
-    while len(runs) < 5 and sum(total for total, _ in runs) < 1:
+    losses, seeded = [], arguments[0] == "factors"  # from seed to seed, their nDCG varies by about 2%
+    # A short job gets a second run, in case the first had something left to compile.
+    while len(runs) < 5 and (seeded or sum(total for total, _ in runs) < (3 if len(runs) == 1 else 1)):
         start, stamps, result = time.perf_counter(), [], None
-        for result in contender(*arguments, train, test):  # noqa: B007
+        for result in contender(*arguments, train, test, **{"seed": len(runs)} if seeded else {}):  # noqa: B007
             stamps.append(time.perf_counter())
         runs.append((stamps[2] - start, stamps[1] - stamps[0]))
-    yield *min(runs), loss(result(), train, test) if callable(result) else None
+        if callable(result) and (seeded or not losses):
+            losses.append(loss(result(), train, test))
+    yield *min(runs), np.mean(losses) if losses else None
 
 
 def loss(answers: Any, train: pd.DataFrame, test: pd.DataFrame) -> float:

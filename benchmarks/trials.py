@@ -67,7 +67,7 @@ def implicit_bm25(entries: Any, **options: Any) -> Any:
 
 
 def irspack_als(entries: Any, alpha: float, penalty: float, factors: int) -> Any:
-    """With nu=0 it minimises the same sum as the others, and `alpha0` is the weight of a gap."""
+    """With nu=0 it minimises nearly the same sum as the others, and `alpha0` is the weight of a gap."""
     model = irspack.IALSRecommender(entries, factors, alpha0=1 / alpha, reg=penalty, nu=0, train_epochs=12)
     with contextlib.redirect_stdout(io.StringIO()):  # its progress bar
         return model.learn().get_score

@@ -53,11 +53,11 @@ class TopN(NamedTuple):
 
 def empty_lists(history: History, n: int, allowed: np.ndarray, repeats: bool, level: Any, order: Any) -> TopN:
     """Lists with nothing on them yet. `level` answers where a model has no opinion, best first in `order`."""
-    shape = len(history), max(1, min(int(n), np.count_nonzero(allowed)))
+    shape = len(history), max(1, min(int(n), int(allowed.sum())))
     lists = np.full(shape, EMPTY), np.full(shape, -np.inf), np.zeros(shape, bool)
     seen = Rows.blank(len(history), len(allowed)) if repeats else history.rated
-    rules = allowed, history.matrix.precedence, level.item_effects, order[allowed[order]], bool(repeats)
-    return TopN(*lists, level.user_parts(history.rated), seen, *rules)
+    rules = allowed, history.matrix.precedence, level.item_effects, order[allowed[order]]
+    return TopN(*lists, level.user_parts(history.rated), seen, *rules, bool(repeats))
 
 
 def offer_scores(top: TopN, history: History, score_history: Callable[[History], Any]) -> None:

@@ -214,7 +214,7 @@ class Recommender(Settings):
                 numbers = matrix.items.require(as_list(ids), unknown)
                 allowed[numbers[numbers != UNKNOWN]] = verdict
         check_dense(
-            len(history), min(n, np.count_nonzero(allowed)), "Ask for fewer users at a time, or a smaller n."
+            len(history), min(n, int(allowed.sum())), "Ask for fewer users at a time, or a smaller n."
         )
         items, scores, opinions = self.best_items(history, n, allowed, repeats)
         if self.ranks_by_stars and self.clip:
