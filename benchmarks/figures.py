@@ -51,22 +51,17 @@ def draw_accuracy(tables: dict[str, pd.DataFrame]) -> None:
     _save(axes, [0.8, 1, 1.25, 1.5, 2, 3, 4], "accuracy")
 
 
-def draw_speed(groups: dict[str, dict[str, tuple[float, bool]]]) -> None:
-    """`groups` is {job: {data set: (ratio, whether that is only a lower bound)}}."""
+def draw_speed(groups: dict[str, dict[str, dict[str, Any]]]) -> None:
+    """`groups` is {job: {data set: row}}, with the rows that `speed.py` records."""
     axes, heights = _dots(
         groups, "How many times as fast as the fastest peer", "The peer's time over ours (log scale)"
     )
     for (job, name), y in heights.items():
-        ratio, at_least = groups[job][name]
-        if not ratio:
-            axes.annotate(" ours never reached the peer's score", (1, y), va="center", size=8, color=RED)
-            continue
-        axes.plot(ratio, y, ">" if at_least else "o", color=BLUE if ratio >= 1 else RED)
-        axes.annotate(
-            f"{'over ' * at_least}{ratio:.{int(ratio < 9.95)}f}",
-            (ratio, y),
-            (7, -3),
-            textcoords="offset points",
-            fontsize=8,
-        )
+        row = groups[job][name]
+        ratio, at_least, unreached = row["ratio"], row["at_least"], row.get("unreached")
+        label = f"{'over ' * at_least}{ratio:.{int(ratio < 9.95)}f}" if ratio else "no result"
+        label += f", but ours never reaches {unreached}'s score" if unreached else ""
+        axes.plot(ratio or float("nan"), y, ">" if at_least else "o", color=BLUE if ratio >= 1 else RED)
+        style = {"size": 8, "color": RED if unreached else "black", "bbox": {"color": "white", "pad": 0}}
+        axes.annotate(label, (ratio or 1, y), (9, -3), textcoords="offset points", **style)
     _save(axes, [0.5, 1, 2, 5, 10, 20, 50, 100, 200], "speed")

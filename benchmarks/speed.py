@@ -123,9 +123,12 @@ def describe(run: Run, limit: float) -> str:
 
 
 def race_to_quality(name: str, folder: Path, patience: float) -> dict[str, Any]:
-    """Ours gets the fewest sweeps that match a peer's RMSE, or its nDCG less 0.5%."""
+    """Ours gets the fewest sweeps that match a peer's RMSE, or its nDCG less 0.5%.
+
+    `ratio` is the lowest against a peer that we match, and `unreached` names the others.
+    """
     _, job, kind, peers, *_ = JOBS[name]
-    row, ratios, ours = {}, [], []
+    row, ratios, ours, unreached = {}, [], [], []
     for peer in peers:
         run = isolated(timed, contenders.LIBRARIES[peer], (job, kind), folder, seconds=patience)
         row[peer] = describe(run, patience)
@@ -136,8 +139,11 @@ def race_to_quality(name: str, folder: Path, patience: float) -> dict[str, Any]:
             ours.append(isolated(timed, contenders.our_factors, (job, SWEEPS[len(ours)]), folder).result)
         seconds, _, error = next((result for result in ours if result[2] <= goal), ours[-1])
         row[peer] += f" to {abs(run.result[2]):.3f}; ours {figure(seconds)} to {abs(error):.3f}"
-        ratios.append(run.result[0] / seconds * (error <= goal))
-    return row | {"ratio": min(ratios, default=0.0), "at_least": False}
+        if error <= goal:
+            ratios.append(run.result[0] / seconds)
+        else:
+            unreached.append(peer)
+    return row | {"ratio": min(ratios, default=0.0), "at_least": False, "unreached": " or ".join(unreached)}
 
 
 def agreement(train: pd.DataFrame, test: pd.DataFrame) -> Iterator[list[Any]]:
@@ -216,7 +222,7 @@ def main() -> None:
         if table := {k.split("/")[1]: v for k, v in record("speed").items() if k.startswith(f"{job}/")}:
             frame = pd.DataFrame(table).T
             print_table(title, ["Data", *frame], frame.itertuples())
-            ratios[title] = {name: (row["ratio"], row["at_least"]) for name, row in table.items()}
+            ratios[title] = table
     draw_speed(ratios)
 
 

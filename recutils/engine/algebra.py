@@ -43,9 +43,8 @@ def _solve_block(
     weights: Rows, inputs: np.ndarray, penalties: np.ndarray, sides: np.ndarray, block: slice
 ) -> np.ndarray:
     size, answers = inputs.shape[1], sides[block].copy()
-    _solve(
-        weights.take(block), inputs, penalties[block], answers, np.empty((size, size)), np.empty((size, 128))
-    )
+    system, taken = np.empty((size, size)), np.empty((size, 128))
+    _solve(weights.take(block), inputs, penalties[block], answers, system, taken)
     return answers
 
 

@@ -12,6 +12,7 @@ import numpy as np
 
 from .compiled import compiled, kernel
 from .neighbors import ALL, Space, costs_through, nearest_first, reach
+from .progress import with_progress
 from .sparse import Rows, row_of
 from .top_n import TopN, offer, offer_table
 from .workers import run_blocks
@@ -107,16 +108,12 @@ def scores_by_items(space: Space, rated: Rows, vote: Vote) -> Any:
 def lists_by_items(space: Space, rated: Rows, vote: Vote, top: TopN) -> None:
     items, votes = np.flatnonzero(top.allowed), _less_starts(rated, vote)
     # Someone with k ratings or fewer needs no choice of neighbours, as every one of them votes.
-    waiting, groups = np.ones(len(rated.lengths), bool), [np.flatnonzero(rated.lengths <= vote.k)]
-    for users in filter(len, groups):
+    few, waiting = np.flatnonzero(rated.lengths <= vote.k), np.ones(len(rated.lengths), bool)
+    # What each of them would cost in the table below: a column and, if nobody else needs it, a share of it.
+    budget = 4 * len(items) + (len(few) == len(waiting)) * space.costs[items].sum() / (2 * len(waiting))
+    for users in with_progress(_groups(space, votes, few, budget) if len(few) else [], "Recommending"):
         sources, their_votes = _voted_on(votes.take(users))
-        spared = 4 * len(items) * len(users) + (len(users) == len(waiting)) * space.costs[items].sum() / 2
-        if not space.stored and space.costs[sources].sum() > spared:
-            continue  # their similarities would cost more than their columns in the table below
-        if (followers := _followers(space, sources)) is None:
-            groups += np.array_split(users, 2) if len(users) > 1 else []
-            continue
-        followers = Rows.of(followers)
+        followers = Rows.of(_followers(space, sources))
         work = functools.partial(_lists_block, their_votes, followers, vote.take(users), top.take(users))
         for block, lists in run_blocks(work, 3 * costs_through(their_votes, followers) + 500, "Recommending"):
             top.put(users[block], lists)
@@ -129,10 +126,22 @@ def lists_by_items(space: Space, rated: Rows, vote: Vote, top: TopN) -> None:
     top.put(rest, part)
 
 
+def _groups(space: Space, votes: Rows, users: np.ndarray, budget: float) -> list[np.ndarray]:
+    """Groups of these users whose items' similarities are worth working out, and few enough to hold."""
+    if space.stored:
+        return [users]
+    sources = np.flatnonzero(np.bincount(votes.take(users).indices))
+    if space.costs[sources].sum() > budget * len(users):
+        return []
+    if space.room(sources, ALL).sum() <= MAX_HELD:
+        return [users]
+    halves = np.array_split(users, 2) if len(users) > 1 else []
+    return [group for half in halves for group in _groups(space, votes, half, budget)]
+
+
 def _less_starts(rated: Rows, vote: Vote) -> Rows:
-    return rated.with_values(
-        rated.values - np.repeat(vote.row_starts, rated.lengths) - vote.column_starts[rated.indices]
-    )
+    starts = np.repeat(vote.row_starts, rated.lengths) + vote.column_starts[rated.indices]
+    return rated.with_values(rated.values - starts)
 
 
 def _voted_on(votes: Rows) -> tuple[np.ndarray, Rows]:
@@ -180,10 +189,8 @@ def _table_block(
         lists = space.lists(rows[block], keep, among=np.flatnonzero(votes.lengths))
     else:
         lists = lists.take(rows[block])
-    scores = np.empty((len(rows[block]), votes.width))
-    _score_rows(
-        nearest_first(lists, vote.k), votes, vote.take(block), scores, *_tally(lists, votes, vote, True)
-    )
+    scores, tally = np.empty((len(rows[block]), votes.width)), _tally(lists, votes, vote, True)
+    _score_rows(nearest_first(lists, vote.k), votes, vote.take(block), tally, scores)
     return scores
 
 
@@ -192,7 +199,7 @@ def _lists_block(left: Any, right: Rows, vote: Vote, top: TopN, block: slice) ->
     by_users, top = not isinstance(left, Rows), top.take(np.arange(block.start, block.stop))
     left = nearest_first(left[0].lists(left[1][block], ALL), vote.k) if by_users else left.take(block)
     reached = np.empty(right.width + 1, np.uint32)
-    _offer_votes(left, right, vote.take(block), top, reached, *_tally(left, right, vote, by_users))
+    _offer_votes(left, right, vote.take(block), _tally(left, right, vote, by_users), reached, top)
     return top[:3]
 
 
@@ -247,9 +254,8 @@ def _score(vote: Vote, row: int, column: Any, totals: Any, weights: Any) -> floa
 
 
 @kernel
-def _score_rows(
-    lists: Rows, votes: Rows, vote: Vote, scores: Any, totals: Any, counts: Any, weights: Any, counted: Any
-) -> None:
+def _score_rows(lists: Rows, votes: Rows, vote: Vote, tally: Any, scores: np.ndarray) -> None:
+    totals, counts, weights, counted = tally
     for row in range(len(scores)):
         _count_votes(lists, row, votes, None, totals, counts, weights, counted)
         for column in range(len(totals)):
@@ -259,21 +265,11 @@ def _score_rows(
 
 
 @kernel
-def _offer_votes(
-    left: Rows,
-    right: Rows,
-    vote: Vote,
-    top: TopN,
-    reached: Any,
-    totals: Any,
-    counts: Any,
-    weights: Any,
-    counted: Any,
-) -> None:
+def _offer_votes(left: Rows, right: Rows, vote: Vote, tally: Any, reached: np.ndarray, top: TopN) -> None:
     """Make the lists of the users who are the rows of `left`, looking only at items that get a vote."""
+    totals, counts, weights, counted = tally
     for user in range(len(top.items)):
         items = reached[: _count_votes(left, user, right, reached, totals, counts, weights, counted)]
-        if weights is not None:
-            for p in range(len(items)):
-                totals[items[p]] = _score(vote, user, items[p], totals, weights)
+        for p in range(len(items) * vote.averaged):
+            totals[items[p]] = _score(vote, user, items[p], totals, weights)
         offer(top, user, items, totals, counts, len(top.fallback_order))
