@@ -138,13 +138,13 @@ CONTESTS = {  # name: title, how it is held, the default sets, and those that ta
     "date": (
         "nDCG@10, split by date",
         by_date,
-        ["Online Retail", "Amazon", "Instruments", "Magazines 2018", "MovieTweetings"],
-        [],
+        ["Online Retail", "Amazon", "Instruments", "Magazines 2018"],
+        ["MovieTweetings"],
     ),
     "repeats": ("nDCG@5 of next month's orders, with repeats", with_repeats, ["Online Retail"], []),
     "factors": ("nDCG@10 of implicit factors", factors, ["Online Retail", "Last.fm"], []),
     "random": ("nDCG@10, random split", at_random, ["MovieLens", "Amazon"], []),
-    "stars": ("RMSE, random split", stars, ["MovieLens", "Amazon"], real_names()[2:]),
+    "stars": ("RMSE, random split", stars, ["MovieLens"], real_names()[1:]),
 }
 
 
@@ -165,7 +165,9 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--contests", nargs="*", choices=CONTESTS, default=list(CONTESTS))
     parser.add_argument("--sets", nargs="+", help="only these")
-    parser.add_argument("--all", action="store_true", help="add RMSE on four more sets")
+    parser.add_argument(
+        "--all", action="store_true", help="add the slow rows: MovieTweetings by date, and more RMSE"
+    )
     options = parser.parse_args()
     warnings.filterwarnings("ignore", module="implicit")  # about its own conversions between sparse formats
     packages = ["scikit-surprise", "implicit", "irspack"]
