@@ -47,7 +47,7 @@ def draw_accuracy(tables: dict[str, pd.DataFrame]) -> None:
     ]:
         points = [(lists[title][name].get(row, float("nan")), y) for (title, name), y in heights.items()]
         axes.scatter([x for x, _ in points], [y for _, y in points], label=label, **style)
-    axes.legend(loc="lower right", frameon=False)
+    axes.figure.legend(loc="outside lower right", ncols=2, frameon=False)
     _save(axes, [0.8, 1, 1.25, 1.5, 2, 3, 4], "accuracy")
 
 
