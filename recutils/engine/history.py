@@ -24,9 +24,8 @@ class History:
 
     def __init__(self, matrix: Matrix, users: Any, fresh: Matrix | None = None, rows: Any = None) -> None:
         """Users of the training `matrix`, or newcomers whose rows are in a `fresh` one."""
-        users = (
-            users if isinstance(users, pd.Index) and users.name == "user" else pd.Index(users, name="user")
-        )
+        if not (isinstance(users, pd.Index) and users.name == "user"):  # a new Index is slow to make
+            users = pd.Index(users, name="user")
         self.matrix, self.users, self.fresh = matrix, users, fresh
         self.source = fresh or matrix
         self.rows = self.source.users.find(users) if rows is None else rows

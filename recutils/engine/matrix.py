@@ -119,10 +119,8 @@ class Matrix:
     def quantities(self) -> Rows:
         """How much each user had of each item: the sum of `quantity`, or else the number of rows."""
         if "quantity" not in self.table:
-            ones = np.ones(len(self.table))
-            return (
-                self.add_up(ones) if len(ones) > len(self.by_user.values) else self.by_user.with_values(ones)
-            )
+            ones, pairs_repeat = np.ones(len(self.table)), len(self.table) > len(self.by_user.values)
+            return self.add_up(ones) if pairs_repeat else self.by_user.with_values(ones)
         amounts = checked_numbers(self.table, "quantity")
         if (amounts <= 0).any():
             row = self.table.index[(amounts <= 0).argmax()]

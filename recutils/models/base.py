@@ -213,9 +213,8 @@ class Recommender(Settings):
             if ids is not None:
                 numbers = matrix.items.require(as_list(ids), unknown)
                 allowed[numbers[numbers != UNKNOWN]] = verdict
-        check_dense(
-            len(history), min(n, int(allowed.sum())), "Ask for fewer users at a time, or a smaller n."
-        )
+        length = min(n, int(allowed.sum()))
+        check_dense(len(history), length, "Ask for fewer users at a time, or a smaller n.")
         items, scores, opinions = self.best_items(history, n, allowed, repeats)
         if self.ranks_by_stars and self.clip:
             scores = np.clip(scores, matrix.lowest, matrix.highest)

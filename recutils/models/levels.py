@@ -41,10 +41,8 @@ def fit_baseline(matrix: Matrix, user_damping: float = DAMPING, item_damping: fl
     users, items, mean = matrix.by_user, matrix.by_item, matrix.mean
     rated_by = items.with_values(np.ones(len(items.values))).csr
     user_sums, item_sums = users.sums(users.values - mean), items.sums(items.values - mean)
-    per_user, per_item = (
-        damped_mean(1, users.lengths, user_damping),
-        damped_mean(1, items.lengths, item_damping),
-    )
+    per_user = damped_mean(1, users.lengths, user_damping)
+    per_item = damped_mean(1, items.lengths, item_damping)
     rated, user_effects = rated_by.T, np.zeros(len(user_sums))
     for _ in range(SWEEPS):
         item_effects = (item_sums - rated_by @ user_effects) * per_item
