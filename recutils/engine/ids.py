@@ -1,6 +1,7 @@
 """The one place where ids become row and column numbers, and numbers become ids again."""
 
 from collections.abc import Iterable
+from os.path import commonprefix
 from typing import TypeAlias
 
 import numpy as np
@@ -33,10 +34,12 @@ class Ids:
     def number(cls, kind: str, ids: IdList) -> tuple["Ids", np.ndarray]:
         """The distinct ids in a column, and the number of each of its entries."""
         codes, distinct = _factorized(kind, ids)
-        order = pc.sort_indices(distinct).to_numpy()
+        rough_order = np.argsort(_as_integers(distinct))  # after which Arrow sorts text six times as fast
+        nearly_sorted = distinct.take(rough_order)
+        order = pc.sort_indices(nearly_sorted).to_numpy()
         numbers = np.empty(len(order), np.uint32)
-        numbers[order] = np.arange(len(order))
-        return cls(kind, distinct.take(order)), numbers.take(codes)
+        numbers[rough_order[order]] = np.arange(len(order))
+        return cls(kind, nearly_sorted.take(order)), numbers.take(codes)
 
     def equals(self, other: "Ids") -> bool:
         return self is other or self._distinct.equals(other._distinct)
@@ -109,3 +112,13 @@ def _factorized(kind: str, ids: IdList) -> tuple[np.ndarray, pa.Array]:
     chunks = column.dictionary_encode().chunks
     codes = np.concatenate([chunk.indices.to_numpy() for chunk in chunks])
     return codes, chunks[-1].dictionary
+
+
+def _as_integers(ids: pa.Array) -> np.ndarray:
+    """Numbers in the same order as the ids, but for ties. For text, the first 8 bytes that differ."""
+    if pa.types.is_integer(ids.type):
+        return ids.to_numpy()
+    start = len(commonprefix([end.encode() for end in pc.min_max(ids).as_py().values()]))
+    padded = pc.ascii_rpad(ids, start + 8, "\0").cast(pa.large_binary())
+    heads = pc.binary_slice(padded, start, start + 8).cast(pa.binary(8))
+    return np.frombuffer(heads.buffers()[1], ">u8", len(heads)).astype(np.uint64)
