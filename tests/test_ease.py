@@ -35,6 +35,23 @@ def test_scores_are_those_of_a_regression_on_the_other_items(shape, penalty, pop
     assert_allclose(picks["score"], scores[picks["user"], picks["item"]], atol=1e-9)
 
 
+@pytest.mark.parametrize("shape", [(60, 30), (25, 70)], ids=["many users", "few users"])
+@pytest.mark.parametrize(("penalty", "bytes_a_weight", "error"), [(5, 4, 5e-6), (1e-4, 8, 1e-8)])
+def test_a_large_table_is_in_32_bits_unless_that_would_cost_decimals(
+    shape, penalty, bytes_a_weight, error, monkeypatch
+):
+    monkeypatch.setattr(inverse, "LARGE", 25)
+    cells = dense.random_cells(np.random.default_rng(0), *shape, density=0.5)
+    entries = np.isfinite(cells).astype(float)
+    scores = entries @ one_regression_an_item(entries, np.full(shape[1], penalty))
+    model = ru.EASE(penalty, popular_penalty=0, dislike=1).fit(dense.long_form(cells).assign(rating=1))
+    assert model._weights.itemsize == bytes_a_weight
+    picks = model.recommend()
+    assert_allclose(picks["score"], scores[picks["user"], picks["item"]], rtol=0, atol=error)
+    for user, item in picks[["user", "item"]].head(10).to_numpy():
+        assert model.explain(user, item)["rating"].notna().all()  # rounding leaves no row of its own
+
+
 def test_a_purchase_counts_as_a_top_rating():
     purchases = ru.EASE().fit(RATINGS.assign(rating=1))
     likers = RATINGS.loc[RATINGS["rating"] > 3, "user"]
@@ -62,7 +79,7 @@ def test_too_many_items_are_refused_before_the_table_is_made():
     tracemalloc.start()
     try:
         with pytest.raises(
-            ValueError, match="at most 20,000 rated items, and these 20,001 would need 3.2 GB"
+            ValueError, match="at most 20,000 rated items, and these 20,001 could need 3.2 GB"
         ):
             ru.EASE().fit(ratings)
         assert tracemalloc.get_traced_memory()[1] < 20e6

@@ -86,9 +86,9 @@ class Product(LazyScores):
         table.eliminate_zeros()
         return table
 
-    def full_table(self, gap: float = np.nan) -> np.ndarray:
+    def full_table(self, gap: float = np.nan, dtype: type = float) -> np.ndarray:
         """All the cells, with `gap` for no opinion."""
-        table = np.empty((len(self.left.sizes), self.right.width))
+        table: np.ndarray = np.empty((len(self.left.sizes), self.right.width), dtype)
         steps = self.costs() + 5 * self.right.width
         for block, rows in run_blocks(partial(self.full_rows, gap=gap), steps, "Scoring"):
             table[block] = rows

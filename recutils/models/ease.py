@@ -13,14 +13,16 @@ from ..engine.sparse import Rows
 from .base import Recommender
 from .explaining import Terms
 
-MAX_ITEMS = 20_000  # the weights then take 3.2 GB
+MAX_ITEMS = 20_000  # the weights then take up to 3.2 GB
 
 
 class EASE(Recommender):
     """Scores an item by the sum, over the items that the user rated, of entry · learned weight.
 
     The weights are those that best rebuild each item's column of entries from all the other columns. They
-    fill an items x items table, so at most 20,000 items may have ratings.
+    fill an items x items table, so at most 20,000 items may have ratings. From 2,000 users and items up, the
+    table is in 32 bits if the penalties are strong enough, as the defaults are. Scores are then right to
+    five or six decimals, and rounding decides between those that are closer.
 
     Args:
         penalty: How hard the weights are pulled towards zero. It is above 0.
@@ -48,7 +50,7 @@ class EASE(Recommender):
         count = len(self.trained_on.items)
         if count > MAX_ITEMS:
             raise ValueError(
-                f"EASE takes at most {MAX_ITEMS:,} rated items, and these {count:,} would need "
+                f"EASE takes at most {MAX_ITEMS:,} rated items, and these {count:,} could need "
                 f"{8 * count**2 / 1e9:,.1f} GB. Cut them down with keep_popular, or use ItemKNN(keep=200)."
             )
         X = self._entries(self.trained_on.by_user).csr
@@ -58,7 +60,8 @@ class EASE(Recommender):
         np.fill_diagonal(self._weights, 0)  # no item may vote for itself
 
     def score_history(self, history: History) -> np.ndarray:
-        scores = self._entries(history.rated).csr @ self._weights
+        X = self._entries(history.rated).csr.astype(self._weights.dtype)  # or scipy would copy the weights
+        scores = X @ self._weights
         scores[history.rated.sizes == 0] = np.nan
         return scores
 
@@ -66,14 +69,14 @@ class EASE(Recommender):
         """Each entry times its learned weight, which `explain` shows as the similarity."""
         entries = self._entries(history.rated)
         targets = entries.spread(items)
-        weights = self._weights[entries.indices, targets]
+        weights = self._weights[entries.indices, targets].astype(float)
         contributions = entries.with_values(entries.values * weights)
         return Terms(contributions, np.where(entries.indices == targets, np.nan, weights))
 
     def similar(self, id: Id, n: int = 10) -> pd.DataFrame:
         """`neighbor, similarity`: the n items on which this one has the largest weights."""
         [item] = self.trained_on.items.require([id])
-        return nearest_table(self.trained_on.items, item, self._weights[item], n)
+        return nearest_table(self.trained_on.items, item, self._weights[item].astype(float), n)
 
     def _entries(self, rated: Rows) -> Rows:
         """These users' rows of X."""

@@ -60,7 +60,7 @@ def as_table(terms: Terms, history: History, total: float) -> pd.DataFrame:
     starts = {name: values[0] for name, values in terms.starts.items()}
     parts = np.append(contributions, list(starts.values()))
     rest = total - parts.sum()
-    if abs(rest) > 1e-9 * np.abs(parts).sum():
+    if abs(rest) > 1e-6 * np.abs(parts).sum():  # less is the rounding of a sum in 32 bits
         starts["rest"] = rest
     return with_starts(table, starts)
 
