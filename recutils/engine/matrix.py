@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 import pyarrow as pa
-from scipy.sparse import coo_array, csr_array
+from scipy.sparse import csr_array
 
 from .checks import check_columns, checked_numbers, checked_ratings
 from .ids import UNKNOWN, IdList, Ids
@@ -63,12 +63,7 @@ class Matrix:
 
     def add_up(self, values: np.ndarray) -> Rows:
         """The users x items matrix of a number for each row of the table. A repeated pair's are added."""
-        places = self.row_items.view(np.int32), self.row_users.view(np.int32)
-        entries = coo_array((values, places), shape=(len(self.items), len(self.users)))
-        entries.has_canonical_format = True  # so scipy only groups by item: the transposition then sorts
-        table = entries.tocsr().T.tocsr()
-        table.sum_duplicates()
-        return Rows.of(table)
+        return Rows.of_entries(values, self.row_users, self.row_items, (len(self.users), len(self.items)))
 
     @cached_property
     def by_item(self) -> Rows:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array, sparray
+from scipy.sparse import coo_array, csr_array, sparray
 
 from .compiled import compilable
 
@@ -24,6 +24,17 @@ class Rows(NamedTuple):
         bounds = table.indptr.astype(np.int32, copy=False)
         indices = table.indices.astype(np.int32, copy=False).view(np.uint32)
         return cls(bounds, indices, np.asarray(table.data, float), int(table.shape[1]))
+
+    @classmethod
+    def of_entries(
+        cls, values: np.ndarray, rows: np.ndarray, columns: np.ndarray, shape: tuple[int, int]
+    ) -> "Rows":
+        """The matrix with each value in its row and column. Those that share a place are added."""
+        transposed = coo_array((values, (columns.astype(np.int32), rows.astype(np.int32))), shape[::-1])
+        transposed.has_canonical_format = True  # so scipy only groups by column: the transposition then sorts
+        table = transposed.tocsr().T.tocsr()
+        table.sum_duplicates()
+        return cls.of(table)
 
     @classmethod
     def blank(cls, height: int, width: int, room: int = 0) -> "Rows":
