@@ -8,7 +8,7 @@ from scipy.sparse import csr_array
 
 from .history import History
 from .matrix import Matrix
-from .ranking import worst_ranks
+from .ranking import places_within, worst_ranks
 from .top_n import EMPTY, Picks
 from .workers import in_pieces
 
@@ -26,6 +26,14 @@ class Candidates(NamedTuple):
     rows: np.ndarray  # of the history
     items: np.ndarray
     ranks: np.ndarray
+
+    def take(self, wanted: np.ndarray) -> "Candidates":
+        """The pairs that a mask marks."""
+        return Candidates(self.rows[wanted], self.items[wanted], self.ranks.compress(wanted, axis=1))
+
+    def places(self) -> np.ndarray:
+        """Each pair's place among its user's, from 0, by the best rank that any part gives it."""
+        return places_within(self.rows, -self.ranks.min(axis=0))
 
     def with_scores(self, scores: np.ndarray, history: History) -> csr_array:
         """The users x items table with a score for each candidate."""
@@ -79,7 +87,7 @@ def _merged(shortlists: list[Shortlist], users: slice, n: int) -> Candidates:
     pair_ranks = np.array([shortlist.rank_if_unlisted[pair_items] for shortlist in shortlists])
     pair_ranks[part_of_column[columns], pair_of_entry] = ranks[rows, columns]
     is_backed = np.bincount(pair_of_entry, opinions[rows, columns]) > 0
-    return Candidates(pair_rows[is_backed], pair_items[is_backed], pair_ranks.compress(is_backed, axis=1))
+    return Candidates(pair_rows, pair_items, pair_ranks).take(is_backed)
 
 
 def _ranks(shortlist: Shortlist, users: slice, n: int) -> np.ndarray:

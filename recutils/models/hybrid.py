@@ -12,7 +12,6 @@ from ..engine.forms import InBlocks, Scores
 from ..engine.history import History, Newcomers
 from ..engine.ids import UNKNOWN, Id
 from ..engine.lazy import with_nan
-from ..engine.ranking import places_within
 from ..engine.scores import checked_scores, scores_from
 from ..engine.shortlists import Candidates, candidates
 from ..engine.shuffle import shuffled
@@ -181,25 +180,29 @@ class Hybrid(Recommender):
 
     def _blended_ranks(self, history: History) -> csr_array:
         """Σ weight · points + constant, for the items on some part's shortlist."""
-        listed, points, applies = self._shortlisted(history)
+        listed = self._shortlisted(history)
+        points, applies = self._points_and_cases(listed, history)
         scores = blend(self._rank_weights, points, applies)
         # Every validation user had ratings, so the learned weights say nothing of someone with none.
         has_none = history.rated.sizes[listed.rows] == 0
         scores[has_none] = self._shares.to_numpy() @ points[:, has_none]
         return listed.with_scores(scores, history)
 
-    def _shortlisted(self, history: History) -> tuple[Candidates, np.ndarray, list[np.ndarray]]:
-        """The pairs on some part's shortlist, each part's points for them, and how much each case applies."""
+    def _shortlisted(self, history: History) -> Candidates:
+        """The pairs on some part's shortlist."""
         spare = SHORTLIST // 2
         # Barring a few items moves no other item's rank. With many barred, the rest are ranked on their own.
         among = history.allowed if (~history.allowed).sum() > spare else None
         asking = history.asking(
             max(SHORTLIST, history.n + spare), among, history.repeats or self.needs_repeats
         )
-        listed = candidates(self.parts.values(), asking)
+        return candidates(self.parts.values(), asking)
+
+    def _points_and_cases(self, listed: Candidates, history: History) -> tuple[np.ndarray, list[np.ndarray]]:
+        """Each part's points for these pairs, and how much each case applies."""
         matrix = self.trained_on
         applies = cases(history.rated.sizes[listed.rows], matrix.by_item.sizes[listed.items])
-        return listed, rank_points(listed.ranks, len(matrix.items)), applies
+        return rank_points(listed.ranks, len(matrix.items)), applies
 
     def _best_rank_weights(self, liked: pd.DataFrame) -> np.ndarray:
         """The weights that would have put these pairs highest on their users' lists."""
@@ -207,19 +210,19 @@ class Hybrid(Recommender):
         users, items = matrix.numbers(liked.drop_duplicates(["user", "item"]))
         known_users = np.setdiff1d(users, UNKNOWN)
         sample = np.sort(np.random.default_rng(0).permutation(known_users)[:MOST_USERS])
-        listed, points, applies = self._shortlisted(History.of_known(matrix, sample))
+        history = History.of_known(matrix, sample)
+        listed = self._shortlisted(history)
+        listed = listed.take(listed.places() < CONTENDERS * len(self.parts))
         owners = sample[listed.rows]
 
-        is_hit = pd.MultiIndex.from_arrays([owners, listed.items]).isin(
-            pd.MultiIndex.from_arrays([users, items])
-        )
-        is_contender = places_within(owners, points.max(axis=0)) < CONTENDERS * len(self.parts)
-        teaches = is_contender & np.isin(owners, owners[is_hit & is_contender])
+        liked_pairs = pd.MultiIndex.from_arrays([users, items])
+        is_hit = pd.MultiIndex.from_arrays([owners, listed.items]).isin(liked_pairs)
+        teaches = np.isin(owners, owners[is_hit])
         if not teaches.any():
             return start
         likes = np.bincount(users[users != UNKNOWN])[owners]
         hits = is_hit / np.sqrt(likes)  # a busy user must not outvote the others
-        examples = features(points, applies, teaches)
+        examples = features(*self._points_and_cases(listed, history), teaches)
         caution = RANK_CAUTION * penalty(start)
         best = most_likely(examples, owners[teaches], hits[teaches], start.ravel(), caution, LEAST_WEIGHT)
         return best.reshape(start.shape)
