@@ -3,11 +3,13 @@
 import numpy as np
 
 from ..engine.matrix import Matrix
+from ..engine.workers import one_blas_thread
 from .factors import unit_rows
 
 ROUND_TRIPS = 4
 
 
+@one_blas_thread()
 def audience_directions(matrix: Matrix, size: int, seed: int) -> np.ndarray:
     """A vector of length 1 for each rated item, such that items rated by the same people point the same way.
 
