@@ -31,9 +31,9 @@ class Candidates(NamedTuple):
         """The pairs that a mask marks."""
         return Candidates(self.rows[wanted], self.items[wanted], self.ranks.compress(wanted, axis=1))
 
-    def places(self) -> np.ndarray:
-        """Each pair's place among its user's, from 0, by the best rank that any part gives it."""
-        return places_within(self.rows, -self.ranks.min(axis=0))
+    def best(self, most: int) -> "Candidates":
+        """Each user's first few, by the best rank that any part gives them."""
+        return self.take(places_within(self.rows, -self.ranks.min(axis=0)) < most)
 
     def with_scores(self, scores: np.ndarray, history: History) -> csr_array:
         """The users x items table with a score for each candidate."""
@@ -49,13 +49,18 @@ class Shortlist(NamedTuple):
     rank_if_unlisted: np.ndarray  # for each item
 
 
-def candidates(parts: Collection[Lister], history: History) -> Candidates:
-    """What any part puts in its top `history.n` on its own score.
+def candidates(parts: Collection[Lister], history: History, most: int | None = None) -> Candidates:
+    """What any part puts in its top `history.n` on its own score, or the best `most` of those for each user.
 
     An item that a part knows, but has left off a full list, counts as rank √(n · items).
     """
     shortlists = [_shortlist(part, history) for part in parts]
-    pieces = in_pieces(lambda users: _merged(shortlists, users, history.n), len(history), 4 * history.n)
+
+    def of_users(users: slice) -> Candidates:
+        merged = _merged(shortlists, users, history.n)
+        return merged if most is None else merged.best(most)
+
+    pieces = in_pieces(of_users, len(history), 4 * history.n)
     return Candidates(*map(np.hstack, zip(*pieces, strict=True)))
 
 

@@ -188,15 +188,15 @@ class Hybrid(Recommender):
         scores[has_none] = self._shares.to_numpy() @ points[:, has_none]
         return listed.with_scores(scores, history)
 
-    def _shortlisted(self, history: History) -> Candidates:
-        """The pairs on some part's shortlist."""
+    def _shortlisted(self, history: History, most: int | None = None) -> Candidates:
+        """The pairs on some part's shortlist, or for each user the `most` that some part ranks highest."""
         spare = SHORTLIST // 2
         # Barring a few items moves no other item's rank. With many barred, the rest are ranked on their own.
         among = history.allowed if (~history.allowed).sum() > spare else None
         asking = history.asking(
             max(SHORTLIST, history.n + spare), among, history.repeats or self.needs_repeats
         )
-        return candidates(self.parts.values(), asking)
+        return candidates(self.parts.values(), asking, most)
 
     def _points_and_cases(self, listed: Candidates, history: History) -> tuple[np.ndarray, list[np.ndarray]]:
         """Each part's points for these pairs, and how much each case applies."""
@@ -211,8 +211,7 @@ class Hybrid(Recommender):
         known_users = np.setdiff1d(users, UNKNOWN)
         sample = np.sort(np.random.default_rng(0).permutation(known_users)[:MOST_USERS])
         history = History.of_known(matrix, sample)
-        listed = self._shortlisted(history)
-        listed = listed.take(listed.places() < CONTENDERS * len(self.parts))
+        listed = self._shortlisted(history, most=CONTENDERS * len(self.parts))
         owners = sample[listed.rows]
 
         liked_pairs = pd.MultiIndex.from_arrays([users, items])
