@@ -67,11 +67,13 @@ def plot_map(points: pd.DataFrame, products: pd.DataFrame, title: str) -> None:
         text = axes.annotate(name, point, (0, 5), textcoords="offset points", ha="center")
         text.set(fontsize=8.5, in_layout=False)
         box = text.get_window_extent().padded(7)
-        if len(taken) == MOST_LABELS or box.count_overlaps(taken):
+        if box.count_overlaps(taken):
             text.remove()
         else:
             taken.append(box)
             axes.plot(*point, "o", color=plots.BLUE, markersize=5)
+        if len(taken) == MOST_LABELS:
+            break
 
 
 def plot_race(
