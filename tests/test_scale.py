@@ -33,6 +33,7 @@ def rated(ratings):
         ([-2, -1, 1, 2] * 20, (-2, 2)),
         ([1, 2, 3] * 20, (1, 3)),
         ([1, 2, 3, 4, 5, 6] * 20, (1, 6)),
+        ([0, 1, 2, 3, 4, 5] * 20, (0, 5)),
         ([1, 5, 10] * 20, (1, 10)),
         ([6, 7, 8, 9] * 20, (1, 10)),
         ([*range(11)] * 5, (0, 10)),
@@ -47,7 +48,9 @@ def test_usual_scales_are_recognised(ratings, ends):
 
 
 @pytest.mark.parametrize(
-    "strays", [[10, 10], [9] * 11, [9] * 200, [-99], [-1] * 20, [55], [99, -99], [9999], [7], [6]], ids=str
+    "strays",
+    [[10, 10], [9] * 11, [9] * 200, [-99], [-1] * 20, [55], [99, -99], [9999], [7], [6], [0]],
+    ids=str,
 )
 def test_strays_are_refused_and_the_advice_works(strays):
     table = rated(STARS + strays)

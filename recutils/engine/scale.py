@@ -8,7 +8,7 @@ import pandas as pd
 from .checks import checked_numbers
 
 USUAL = [(0, 1), (1, 5), (1, 7), (1, 10), (0, 100)]
-FENCES = [(0, 5), (-5, 5), (0, 10), (-10, 10), (0, 20), (0, 100)]  # strays lie outside one of these
+FENCES = [(0.5, 5), (0, 5), (-5, 5), (0, 10), (-10, 10), (0, 20), (0, 100)]  # strays lie outside one
 NEAR_THE_TOP = 0.8  # of a scale: 4 stars of 5
 RARE = 1 / 200  # of the ratings
 HOW_TO_STATE = 'pass scale=(lowest, highest) to load or the reader, or set the table\'s attrs["scale"]'
