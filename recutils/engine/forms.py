@@ -33,6 +33,11 @@ class Given(LazyScores):
     def table(self) -> Table:
         return self.scores
 
+    def cells(self, wanted: Rows) -> np.ndarray:
+        if isinstance(self.scores, np.ndarray):
+            return self.scores[wanted.row_of_each_value, wanted.indices]
+        return as_product(Rows.of(self.scores)).cells(wanted)
+
     def offer_to(self, lists: Lists) -> None:
         width = self.scores.shape[1]
         if isinstance(self.scores, np.ndarray):
@@ -63,6 +68,10 @@ class ForEveryone(LazyScores):
         table = self._user_parts()[:, None] + self.item_scores
         return table if self.plus is None else self.plus + table
 
+    def cells(self, wanted: Rows) -> np.ndarray:
+        usual = wanted.spread(self._user_parts()) + self.item_scores[wanted.indices]
+        return usual if self.plus is None else usual + np.nan_to_num(Given(self.plus).cells(wanted))
+
     def offer_to(self, lists: Lists) -> None:
         if isinstance(self.plus, np.ndarray):
             Given(self.table()).offer_to(lists)
@@ -92,6 +101,9 @@ class InBlocks(LazyScores):
 
     def table(self) -> Table:
         return self.score(self.history)
+
+    def cells(self, wanted: Rows) -> np.ndarray:
+        return Given(self.table()).cells(wanted)
 
     def offer_to(self, lists: Lists) -> None:
         for users in with_progress(blocks_to_hold(len(self.history), self.scores_a_user), "Recommending"):

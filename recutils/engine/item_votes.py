@@ -40,7 +40,6 @@ class ItemVotes(LazyScores):
         return table
 
     def cells(self, wanted: Rows) -> np.ndarray:
-        """Only the cells in which `wanted` has a value, in its order, with NaN for no opinion."""
         if self.similarities.is_stored and self._all_vote().all():
             return self._by_user().cells(wanted)
         places = wanted.with_values(np.arange(len(wanted.values), dtype=float)).transpose()  # a row an item

@@ -6,6 +6,7 @@ from typing import TypeAlias
 import numpy as np
 from scipy.sparse import csr_array, issparse
 
+from .sparse import Rows
 from .top_n import Lists
 
 Table: TypeAlias = np.ndarray | csr_array  # no opinion is NaN in the one, and a gap in the other
@@ -21,6 +22,10 @@ class LazyScores(np.lib.mixins.NDArrayOperatorsMixin, ABC):
     @abstractmethod
     def offer_to(self, lists: Lists) -> None:
         """Fill a list for each row."""
+
+    @abstractmethod
+    def cells(self, wanted: Rows) -> np.ndarray:
+        """Only the cells in which `wanted` has a value, in its order, with NaN for no opinion."""
 
     @property
     def held(self) -> int:

@@ -101,7 +101,6 @@ class Product(LazyScores):
         return rows
 
     def cells(self, wanted: Rows) -> np.ndarray:
-        """Only the cells in which `wanted` has a value, in its order, with NaN for no opinion."""
         blocks = run_blocks(partial(self._some_cells, wanted), self.costs() + wanted.sizes, "Scoring")
         return np.concatenate([values for _, values in blocks])
 
