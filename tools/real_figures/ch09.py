@@ -7,16 +7,9 @@ from recutils.classroom import needs
 from recutils.classroom.ch08_content import some_users
 
 from . import Contests
+from .cells import class_of
 
-
-class ReviewContent(ru.Content):
-    """Describes each product by the text of its training reviews."""
-
-    def learn(self, ratings: pd.DataFrame) -> None:
-        documents = ratings.groupby("item")["text"].agg(" ".join)
-        items = self.products["item"]
-        self.products = pd.DataFrame({"item": items, "description": items.map(documents)})
-        super().learn(ratings)
+ReviewContent = class_of(9, "ReviewContent")
 
 
 def words(data: ru.Dataset) -> pd.DataFrame:
