@@ -50,7 +50,8 @@ def measurements(rows: int) -> Iterator[list[Any]]:
         for shape in SHAPES:
             isolated(write, file := Path(folder, "ratings.csv"), rows, shape)
             for reader in READERS:
-                run = isolated(read, file, reader)
+                runs = [isolated(read, file, reader) for _ in range(3)]
+                run = min(runs, key=lambda run: run.result[1])
                 yield [shape, reader, *run.result, round(1000 * run.peak_gb)]
 
 

@@ -53,7 +53,14 @@ JOBS = {  # name: title, job, kind, peers, the ratio at which a peer is stopped,
         [*BOTH, "tail 1M"],
     ),
     "ease": ("EASE: fit", "ease", "item", ["irspack"], 5, BOTH),
-    "pairs": ("also_bought: top 10 for each item", "pairs", "item", PAIR_PEERS, 5, [BASKETS]),
+    "pairs": (
+        "also_bought: top 10 for each item",
+        "pairs",
+        "item",
+        PAIR_PEERS,
+        5,
+        [BASKETS, "Amazon", "tail 1M"],
+    ),
     "als": ("ALS: fit to the tuned peer's RMSE", "als", "item", ["Surprise", "LensKit"], 0, REAL),
     "factors": (
         "ImplicitALS: fit to the peer's nDCG@10",
@@ -65,9 +72,9 @@ JOBS = {  # name: title, job, kind, peers, the ratio at which a peer is stopped,
     ),
     "grid": ("5-fold search over ten values of k", "grid", "item", ["Surprise"], 15, ["MovieLens"]),
 }
-SCORED_USERS = 2_000
+SCORED_USERS = 10_000
 SHORTEST_LIMIT = 8  # seconds, which leave a short job room for its second run
-SWEEPS = [1, 2, 3, 4, 6, 10]
+SWEEPS = [1, 2, 3, 4, 6, 8, 10]
 
 
 def timed(contender: Any, arguments: Any, folder: Path) -> Iterator[Any]:
