@@ -59,7 +59,7 @@ def test_only_slow_work_shows_a_bar_or_how_long_it_will_take(quiet_seconds, show
     monkeypatch.setattr(progress, "QUIET_SECONDS", quiet_seconds)
     assert list(progress.with_progress("abc", "Working")) == ["a", "b", "c"]
     assert ("Working" in terminal.getvalue()) == shown
-    monkeypatch.setattr("recutils.engine.inverse._seconds_to_invert", lambda width: 17)
+    monkeypatch.setattr("recutils.engine.inverse._seconds_to_invert", lambda *_: 17)
     ru.EASE().fit(RATINGS)
     assert ("Inverting, for about 17 s" in terminal.getvalue()) == shown
 
