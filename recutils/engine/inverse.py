@@ -8,7 +8,7 @@ from scipy.sparse import csr_array
 from .product import AS_IS, Product
 from .progress import expecting
 from .sparse import Rows
-from .workers import PIECE_CELLS, cut
+from .workers import PIECE_CELLS, cut, run_blocks
 
 TRIAL = 1_000  # the size of a product that is timed
 LARGE = 2_000  # users and items, from which an inverse is worth speeding up
@@ -66,6 +66,15 @@ def _by_woodbury(X: csr_array, penalties: np.ndarray, dtype: type) -> np.ndarray
     """With few users, Woodbury's identity needs only a users x users inverse."""
     small = _by_cholesky((X * penalties**-0.5).T.tocsr(), np.ones(X.shape[0]), dtype)
     scaled = (X / penalties).T.tocsr().astype(dtype)
-    inverse = scaled @ (scaled @ -small).T
+    inverse = _multiplied(scaled, np.ascontiguousarray(_multiplied(scaled, -small).T))
     inverse[np.diag_indices(X.shape[1])] += 1 / penalties
     return inverse
+
+
+def _multiplied(left: csr_array, right: np.ndarray) -> np.ndarray:
+    """`left @ right`, on all the workers, and with a bar if it is slow."""
+    product = np.empty((left.shape[0], right.shape[1]), right.dtype)
+    steps = (np.diff(left.indptr) / 4 + 10) * right.shape[1]
+    for block, rows in run_blocks(lambda block: left[block] @ right, steps, "Inverting"):
+        product[block] = rows
+    return product
