@@ -73,7 +73,7 @@ JOBS = {  # name: title, job, kind, peers, the ratio at which a peer is stopped,
     "grid": ("5-fold search over ten values of k", "grid", "item", ["Surprise"], 15, ["MovieLens"]),
 }
 SCORED_USERS = 10_000
-SHORTEST_LIMIT = 8  # seconds, which leave a short job room for its second run
+SHORTEST_LIMIT = 12  # seconds, which leave a short job room for its second run
 SWEEPS = [1, 2, 3, 4, 6, 8, 10]
 
 
@@ -88,8 +88,8 @@ def timed(contender: Any, arguments: Any, folder: Path) -> Iterator[Any]:
     yield
     runs: list[tuple[float, float]] = []
     losses, seeded = [], arguments[0] == "factors"  # from seed to seed, their nDCG varies by about 2%
-    # A short job gets a second run, in case the first had something left to compile.
-    while len(runs) < 5 and (seeded or sum(total for total, _ in runs) < (3 if len(runs) == 1 else 1)):
+    # A short job gets a second run, in case the first had to compile, or to wait for fresh memory.
+    while len(runs) < 5 and (seeded or sum(total for total, _ in runs) < (5 if len(runs) == 1 else 1)):
         start, stamps, result = time.perf_counter(), [], None
         for result in contender(*arguments, train, test, **{"seed": len(runs)} if seeded else {}):  # noqa: B007
             stamps.append(time.perf_counter())
