@@ -14,6 +14,7 @@ from test_saving import ItemMean, reopened
 
 import recutils as ru
 from recutils.files.old_pickles import DATA
+from recutils.files.old_scales import with_old_scale
 
 HERE = Path(__file__).parent
 
@@ -142,3 +143,23 @@ def test_format_1_opens_and_answers_as_it_did(name):
         if saved["predictions"]:
             predicted = twin.predict(pd.DataFrame(saved["lists"]))["prediction"]
             assert predicted.tolist() == pytest.approx(saved["predictions"])
+
+
+WITH_STRAYS = record_in("released_models/strays.json.gz")
+
+
+@pytest.mark.parametrize("name", WITH_STRAYS)
+def test_format_1_with_strays_lists_or_refuses_as_it_did(name):
+    saved = WITH_STRAYS[name]
+    model = opened(saved["file"])
+    for twin in [model, reopened(model)]:
+        if saved["lists"]:
+            assert_lists(twin, saved["lists"])
+        else:
+            with pytest.raises(ValueError, match="row 0 has 99"):
+                twin.recommend()
+
+
+def test_version_0_1_took_any_stray_for_a_rating():
+    table = pd.DataFrame({"rating": [1, 2, 3, 4, 5] * 40 + [99]})
+    assert with_old_scale(table, "0.1").attrs == {"scale": (1, 99)}

@@ -16,6 +16,7 @@ import recutils
 
 from ..models.base import Recommender
 from .old_models import from_pickle
+from .old_scales import with_old_scale
 from .packing import FindClass, unpack
 from .saving import FORMAT, KEPT, File, check_file
 
@@ -56,9 +57,11 @@ def _from_zip(content: bytes, find_class: FindClass) -> tuple[Recommender, pd.Da
     if record["format"] not in range(1, FORMAT + 1):
         raise ValueError(f"The file has format {record['format']}. Upgrade recutils to open it.")
     model, table, state = unpack(record["contents"], archive.read, find_class)
-    if record["format"] == 1 and model.needs_repeats and "rating" in table and table["rating"].nunique() == 1:
+    if record["format"] > 1:
+        return model, table, state
+    if model.needs_repeats and "rating" in table and table["rating"].nunique() == 1:
         table = table.drop(columns="rating")  # BuyAgain took purchases then, and now takes them as events
-    return model, table, state
+    return model, with_old_scale(table, "0.2"), state
 
 
 def _find_class(given: Sequence[type], name: str, module: str | None) -> type:

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from .old_pickles import StandIn, unpickle
+from .old_scales import with_old_scale
 from .packing import FindClass
 
 PLAIN = str | int | float | None
@@ -21,7 +22,7 @@ def from_pickle(content: bytes, find_class: FindClass) -> tuple[Any, pd.DataFram
         raise ValueError("This is a plain pickle, not a saved model. Open it with pickle.load.")
     if not hasattr(old, "_fitted"):
         raise pickle.UnpicklingError("it holds no fitted model")
-    return _rebuilt(old, find_class), _ratings_in(old._fitted), vars(old)
+    return _rebuilt(old, find_class), with_old_scale(_ratings_in(old._fitted), "0.1"), vars(old)
 
 
 def _ratings_in(matrix: Any) -> pd.DataFrame:
