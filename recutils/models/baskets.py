@@ -63,7 +63,7 @@ def also_bought(
     confidence = pairs["shared"] / sales[pairs["item"]]
     usual = sales[pairs["neighbor"]] / basket_count
     pairs = pairs.assign(confidence=confidence, lift=confidence / usual)
-    pairs.insert(1, "rank", _ranks(pairs))
+    pairs.insert(1, "rank", pairs.groupby("item").cumcount() + 1)
     pairs = pairs.assign(item=items.name(pairs["item"]), neighbor=items.name(pairs["neighbor"]))
     return pairs.reset_index(drop=True)
 
@@ -83,7 +83,7 @@ def fill_baskets(table: pd.DataFrame, columns: np.ndarray, by: str | None) -> tu
     else:
         counted = users != BLANK
         keys = users
-    rows, distinct = pd.factorize(keys[counted], size_hint=1)  # left to guess, it makes room for every line
+    rows, distinct = pd.factorize(keys[counted])
     owners = np.zeros(len(distinct), np.int64)
     owners[rows] = users[counted]
     shape = len(distinct), columns.max() + 1
@@ -111,7 +111,7 @@ def nearest(baskets: csr_array, owners: np.ndarray, n: int, allowed: np.ndarray,
         waiting = np.flatnonzero(again)
         list_size *= 8
     by_item = pd.concat(lists).sort_values("item", kind="stable")
-    return by_item[_ranks(by_item) <= n]
+    return by_item.groupby("item").head(n).reset_index(drop=True)
 
 
 def with_counts(pairs: pd.DataFrame, sales: np.ndarray) -> pd.DataFrame:
@@ -131,12 +131,6 @@ def chance(pairs: pd.DataFrame, baskets: csr_array) -> np.ndarray:
     places = baskets.T @ (baskets.sum(axis=1) - 1)
     expected = places[item] * sales[neighbor] / (sales.sum() - sales[item])
     return gammainc(pairs["shared"].to_numpy(), expected)  # a Poisson count's chance of being this or more
-
-
-def _ranks(pairs: pd.DataFrame) -> np.ndarray:
-    """Each pair's place on its item's list, from 1. The pairs are in order of item."""
-    items = pairs["item"].to_numpy()
-    return np.arange(1, len(items) + 1) - np.searchsorted(items, items)
 
 
 def _numbered(ids: pd.Series) -> np.ndarray:
