@@ -63,7 +63,8 @@ class Matrix:
 
     def add_up(self, values: np.ndarray) -> Rows:
         """The users x items matrix of a number for each row of the table. A repeated pair's are added."""
-        return Rows.of_entries(values, self.row_users, self.row_items, (len(self.users), len(self.items)))
+        users, items = self.row_users.view(np.int32), self.row_items.view(np.int32)  # views, not copies
+        return Rows.of_entries(values, users, items, (len(self.users), len(self.items)))
 
     @cached_property
     def by_item(self) -> Rows:

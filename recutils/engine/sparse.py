@@ -30,7 +30,8 @@ class Rows(NamedTuple):
         cls, values: np.ndarray, rows: np.ndarray, columns: np.ndarray, shape: tuple[int, int]
     ) -> "Rows":
         """The matrix with each value in its row and column. Those that share a place are added."""
-        transposed = coo_array((values, (columns.astype(np.int32), rows.astype(np.int32))), shape[::-1])
+        places = columns.astype(np.int32, copy=False), rows.astype(np.int32, copy=False)
+        transposed = coo_array((values, places), shape[::-1])
         transposed.has_canonical_format = True  # so scipy only groups by column: the transposition then sorts
         table = transposed.tocsr().T.tocsr()
         table.sum_duplicates()
