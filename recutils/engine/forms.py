@@ -36,14 +36,14 @@ class Given(LazyScores):
     def cells(self, wanted: Rows) -> np.ndarray:
         if isinstance(self.scores, np.ndarray):
             return self.scores[wanted.row_of_each_value, wanted.indices]
-        return as_product(Rows.of(self.scores)).cells(wanted)
+        return _as_product(Rows.of(self.scores)).cells(wanted)
 
     def offer_to(self, lists: Lists) -> None:
         width = self.scores.shape[1]
         if isinstance(self.scores, np.ndarray):
             offer_table(lists, np.arange(width), self.scores)
         else:
-            as_product(Rows.of(self.scores)).offer_to(lists)
+            _as_product(Rows.of(self.scores)).offer_to(lists)
 
 
 @dataclass(eq=False)
@@ -84,7 +84,7 @@ class ForEveryone(LazyScores):
             Rows.blank(len(self.history), len(self.item_scores)) if self.plus is None else Rows.of(self.plus)
         )
         totals = plus.spread(usual.of_user) + usual.of_item[plus.indices] + plus.values
-        as_product(plus.with_values(totals)).offer_to(lists.falling_back_on(usual))
+        _as_product(plus.with_values(totals)).offer_to(lists.falling_back_on(usual))
         lists.call_all_opinions()
 
     def _user_parts(self) -> np.ndarray:
@@ -134,5 +134,5 @@ def in_full(scores: Scores, history: History) -> np.ndarray:
     return with_nan(in_one_form(scores, history).table())
 
 
-def as_product(table: Rows) -> Product:
+def _as_product(table: Rows) -> Product:
     return Product(table, Rows.diagonal(np.ones(table.width)), rules=AS_IS)

@@ -66,7 +66,8 @@ def _by_woodbury(X: csr_array, penalties: np.ndarray, dtype: type) -> np.ndarray
     """With few users, Woodbury's identity needs only a users x users inverse."""
     small = _by_cholesky((X * penalties**-0.5).T.tocsr(), np.ones(X.shape[0]), dtype)
     scaled = (X / penalties).T.tocsr().astype(dtype)
-    inverse = _multiplied(scaled, np.ascontiguousarray(_multiplied(scaled, -small).T))
+    right = np.ascontiguousarray(_multiplied(scaled, -small).T)  # or scipy would copy it for each block
+    inverse = _multiplied(scaled, right)
     inverse[np.diag_indices(X.shape[1])] += 1 / penalties
     return inverse
 

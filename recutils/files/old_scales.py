@@ -9,7 +9,7 @@ RARE, FAR = 0.01, 0.4  # of the ratings, and of the scale: version 0.2 refused s
 
 
 def with_old_scale(table: pd.DataFrame, version: str) -> pd.DataFrame:
-    """The table, with its range stated as its scale if it has strays that this version took for ratings."""
+    """The table, with its range stated as its scale if it has strays that `version` took for ratings."""
     if "rating" not in table:
         return table
     ratings = table["rating"].to_numpy(dtype=float)

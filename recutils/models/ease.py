@@ -60,7 +60,8 @@ class EASE(Recommender):
         np.fill_diagonal(self._weights, 0)  # no item may vote for itself
 
     def score_history(self, history: History) -> np.ndarray:
-        X = self._entries(history.rated).csr.astype(self._weights.dtype)  # or scipy would copy the weights
+        X = self._entries(history.rated).csr
+        X = X.astype(self._weights.dtype)  # or scipy would copy the weights to match
         scores = X @ self._weights
         scores[history.rated.sizes == 0] = np.nan
         return scores

@@ -189,7 +189,7 @@ class Hybrid(Recommender):
         return listed.with_scores(scores, history)
 
     def _shortlisted(self, history: History, most: int | None = None) -> Candidates:
-        """The pairs on some part's shortlist, or for each user the `most` that some part ranks highest."""
+        """The pairs on some part's shortlist. With `most`, only that many a user: the highest ranked."""
         spare = SHORTLIST // 2
         # Barring a few items moves no other item's rank. With many barred, the rest are ranked on their own.
         among = history.allowed if (~history.allowed).sum() > spare else None
@@ -221,7 +221,8 @@ class Hybrid(Recommender):
             return start
         likes = np.bincount(users[users != UNKNOWN])[owners]
         hits = is_hit / np.sqrt(likes)  # a busy user must not outvote the others
-        examples = features(*self._points_and_cases(listed, history), teaches)
+        points, applies = self._points_and_cases(listed, history)
+        examples = features(points, applies, teaches)
         caution = RANK_CAUTION * penalty(start)
         best = most_likely(examples, owners[teaches], hits[teaches], start.ravel(), caution, LEAST_WEIGHT)
         return best.reshape(start.shape)

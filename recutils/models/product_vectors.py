@@ -39,7 +39,7 @@ def _word_pattern(texts: list[str]) -> str:
     """A word is one Chinese character, or two or more other letters and digits."""
     letter = rf"[^\W{HAN}]"
     # Hindi, Tamil, Thai and others write vowels as marks, at which the usual \w would cut a word to pieces.
-    signs = set("".join(text for text in texts if not text.isascii()))
+    signs = set("".join(text for text in texts if not text.isascii()))  # ASCII has no marks
     marks = [sign for sign in signs if unicodedata.category(sign).startswith("M")]
     letter_or_mark = "|".join([letter, *marks])
     return rf"[{HAN}]|{letter}(?:{letter_or_mark})+"

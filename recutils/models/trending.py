@@ -57,7 +57,8 @@ class Trending(Recommender):
         timeline = Timeline(ratings)
         self.part = None if self.model is None else self.model.fresh().fit(ratings)
         super().learn(ratings)
-        self._sales, days = recent_sales(self.trained_on, timeline, checked_days("half_life", self.half_life))
+        given_days = checked_days("half_life", self.half_life)
+        self._sales, days = recent_sales(self.trained_on, timeline, given_days)
         self.chosen_half_life = as_span(days)
         items = self.trained_on.row_items[timeline.is_dated]
         all_time_shares = np.bincount(items, minlength=len(self._sales)) / len(items)
